@@ -1,0 +1,36 @@
+import { existsSync } from 'node:fs';
+import react from '@vitejs/plugin-react';
+import { defineConfig, type UserConfig } from 'electron-vite';
+import { inlineScripts } from './scripts/inline-scripts.ts';
+
+const entries = {
+  desktop: 'electron/desktop/main.ts',
+  cli: 'electron/cli/main.ts',
+  guard: 'electron/guard/index.ts',
+};
+
+const main: UserConfig = {
+  main: {
+    plugins: [inlineScripts()],
+    build: {
+      lib: { entry: Object.fromEntries(Object.entries(entries).filter(([, file]) => existsSync(file))) },
+      // One flat folder, so that any chunk finds the renderer at the same relative path.
+      rolldownOptions: { output: { chunkFileNames: '[name]-[hash].js' } },
+    },
+  },
+};
+
+const renderer: UserConfig = {
+  renderer: {
+    root: 'renderer',
+    plugins: [react()],
+    build: { minify: true, rolldownOptions: { input: 'renderer/index.html' } },
+  },
+};
+
+// The command line needs no renderer, which is the slow part to build.
+const part = process.env.BUILD_PART;
+export default defineConfig({
+  ...(part !== 'renderer' && main),
+  ...(part !== 'main' && existsSync('renderer/index.html') && renderer),
+});

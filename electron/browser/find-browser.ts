@@ -1,0 +1,38 @@
+import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import { chromium } from 'playwright-core';
+import which from 'which';
+import { Problem } from '../../shared/problem.ts';
+
+const COMMANDS = ['google-chrome-stable', 'google-chrome', 'microsoft-edge', 'chromium', 'chromium-browser'];
+
+function usualPlaces(): string[] {
+  if (process.platform === 'darwin') {
+    return ['Google Chrome', 'Microsoft Edge', 'Chromium'].flatMap((name) =>
+      ['/', homedir()].map((base) => join(base, 'Applications', `${name}.app`, 'Contents', 'MacOS', name)),
+    );
+  }
+  const bases = ['PROGRAMFILES', 'PROGRAMFILES(X86)', 'LOCALAPPDATA'].flatMap((name) => process.env[name] ?? []);
+  return ['Google/Chrome/Application/chrome.exe', 'Microsoft/Edge/Application/msedge.exe'].flatMap((program) =>
+    bases.map((base) => join(base, program)),
+  );
+}
+
+/** The path of Chrome, Edge or Chromium: the one in `CHAPERONE_BROWSER`, else the first that is installed. */
+export function findBrowser(): string {
+  const chosen = process.env.CHAPERONE_BROWSER;
+  const found = chosen
+    ? which.sync(chosen, { nothrow: true })
+    : [
+        ...COMMANDS.flatMap((command) => which.sync(command, { nothrow: true }) ?? []),
+        ...usualPlaces(),
+        chromium.executablePath(),
+      ].find((path) => existsSync(path));
+  if (found) return found;
+  throw new Problem(
+    chosen
+      ? `There is no browser at ${chosen}: set CHAPERONE_BROWSER to Chrome, Edge or Chromium, or unset it.`
+      : 'No browser was found: install Chrome, Edge or Chromium, or set CHAPERONE_BROWSER to its path.',
+  );
+}

@@ -1,0 +1,34 @@
+import type { Effect } from '../../shared/effect.ts';
+
+export type Permission = { allowed: true } | { allowed: false; reason: string };
+
+/** What a browser needs from the conversation that owns it. */
+export interface BrowserHost {
+  /** The browser program. Throws a `Problem` when there is none. */
+  executable(): string;
+  /** The egress proxy for pages, and one that refuses everything, for what Chromium asks on its own account. */
+  proxies(): Promise<{ pages: string; refusing: string }>;
+  /** Why the proxy refused this URL's host, or could not reach it, if it just did. */
+  proxyFailure(url: string): string | undefined;
+  /** Puts something that the browser holds (a write, a page's navigation, a download) to the gate. It may ask. */
+  permit(effect: Effect): Promise<Permission>;
+  /** Logs a beacon or a third-party write that was dropped. */
+  dropped(request: { url: string; method: string; reason: string }): void;
+  /** Text must pass this before it is cut, compared or searched, or a secret could get out in pieces. */
+  hideSecrets(text: string): string;
+  /** From now on this value, which a password field held, is hidden like a secret. */
+  learnPassword(value: string): void;
+  /** Whether a secret was typed on this site in this conversation, by the agent or the user. */
+  isSealed(site: string): boolean;
+  /** The user typed a password on this site, or signed in to it, while they had the browser. */
+  userSignedIn(site: string): void;
+  /** Sites whose cookies and storage outlast the task. A site joins once a secret was typed there or the user signed in. */
+  signIns: {
+    sites(): string[];
+    /** `state` is the browser's own format. It is kept in the vault. */
+    load(site: string): string | undefined;
+    save(site: string, state: string): void;
+  };
+  /** A folder for this conversation's downloads and PDFs. It may not exist yet. */
+  downloads: string;
+}

@@ -1,0 +1,11 @@
+/** An IIFE that leaves the entry's exports in `var pageScript`. See scripts/inline-scripts.ts. */
+declare module '*?page-script' {
+  const code: string;
+  export default code;
+}
+
+/** CommonJS for `new Worker(code, { eval: true })`. */
+declare module '*?worker-script' {
+  const code: string;
+  export default code;
+}

@@ -1,0 +1,66 @@
+import type { z } from 'zod';
+import type { Effect } from '../../shared/effect.ts';
+import type { Span } from '../../shared/passage.ts';
+import type { AgentBrowser } from '../browser/agent-browser.ts';
+
+/** Text that came from a site: a snapshot, a title, a dialog's question, a file name, an error. */
+export interface PageText {
+  /** The page that it came from. */
+  url: string;
+  /** With its secrets already hidden, so that `hidden` stays true. */
+  text: string;
+  /** Stretches that a person cannot see. The inspector shows them and the model does not get them. */
+  hidden?: (Span & { reason: string })[];
+  /** The origins of other frames that the text came from. */
+  frames?: string[];
+  /** URLs that the page itself offers. Never the content of an editable field, nor the result of the model's code. */
+  links?: string[];
+  /** A picture of the page at one moment, which later steps outdate. */
+  isState?: boolean;
+}
+
+export interface ToolOutput {
+  /** Chaperone's own words, which the model gets unfenced. No text of a page belongs here. */
+  note?: string;
+  pages?: PageText[];
+  image?: { mediaType: 'image/jpeg' | 'image/png'; bytes: Uint8Array };
+  /** The call ran, and did not have its effect. */
+  failed?: boolean;
+}
+
+export interface ToolContext {
+  browser: AgentBrowser;
+  signal: AbortSignal;
+  /** How many characters of a page one result may hold, from the model's window. */
+  pageBudget: number;
+  /** The chosen engine's URL for a query. */
+  searchUrl(query: string): string;
+  /** The path of an attachment, by its name. Throws a `Problem` for any other file. */
+  attachmentPath(name: string): string;
+  /** Puts secrets in place of their placeholders, for typing into a frame of this origin. Throws if one is not bound to it. */
+  reveal(text: string, origin: string): string;
+  /** Gives the user the browser, and resolves when they hand it back. Throws if nobody is there. */
+  handOver(reason: string): Promise<void>;
+}
+
+/**
+ * A tool is a declaration: validation, the gate, the time limit, logging and fences belong to the runner. A thrown
+ * `Problem` reaches the model as Chaperone's own words; the message of any other error is treated as page text.
+ */
+export interface Tool<Input = unknown> {
+  name: string;
+  description: string;
+  /** Flat: strings, numbers, booleans and enums. */
+  input: z.ZodType<Input>;
+  /** It types, runs code, writes or commits, so read mode does not have it. */
+  writes?: boolean;
+  /** Models with a small window get only these. */
+  essential?: boolean;
+  /** Only models that take images get it. */
+  needsVision?: boolean;
+  effect(input: Input, context: ToolContext): Effect | Promise<Effect>;
+  /** `judged` is what the gate allowed. If the page has changed so that it no longer holds, the tool must not act. */
+  run(input: Input, context: ToolContext, judged: Effect): Promise<ToolOutput>;
+}
+
+export const tool = <Input>(declaration: Tool<Input>): Tool<Input> => declaration;

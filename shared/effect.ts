@@ -1,0 +1,32 @@
+import { z } from 'zod';
+
+/** The element as a person would name it, such as `button "Order"`. It is page text. */
+const element = z.string().optional();
+
+/** What a call would do to the world. The gate judges this, never the tool's name. */
+export const Effect = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('read') }),
+  /** Input that carries no words of the model: a click, a hover, a scroll, one of the page's own options. */
+  z.object({ kind: z.literal('point'), origin: z.string(), element }),
+  /** `by: 'page'` is a top-level navigation that a page started, such as a link that was clicked. */
+  z.object({ kind: z.literal('open'), url: z.string(), by: z.enum(['model', 'page']) }),
+  z.object({ kind: z.literal('search'), url: z.string(), query: z.string() }),
+  /** `origin` is the frame's, not the tab's: an embedded form belongs to whoever serves it. */
+  z.object({ kind: z.literal('type'), origin: z.string(), element, text: z.string() }),
+  /** `pure` means that V8 found the code free of side effects. */
+  z.object({ kind: z.literal('code'), origin: z.string(), code: z.string(), pure: z.boolean() }),
+  z.object({
+    kind: z.literal('commit'),
+    action: z.enum(['form', 'request', 'upload', 'download', 'confirm']),
+    /** Where the data would go. */
+    url: z.string(),
+    method: z.string().optional(),
+    element,
+    /** The request's body, the file's name or the dialog's question. */
+    data: z.string().optional(),
+  }),
+]);
+export type Effect = z.infer<typeof Effect>;
+
+export const Mode = z.enum(['act', 'read']);
+export type Mode = z.infer<typeof Mode>;

@@ -1,0 +1,12 @@
+import { defineConfig } from 'vitest/config';
+import { inlineScripts } from './scripts/inline-scripts.ts';
+
+export default defineConfig({
+  plugins: [inlineScripts()],
+  test: {
+    include: ['{electron,renderer,shared}/**/*.test.ts'],
+    testTimeout: 60_000,
+    hookTimeout: 60_000,
+    env: { CHAPERONE_KEYCHAIN: 'off' },
+  },
+});
