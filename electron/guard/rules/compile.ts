@@ -1,0 +1,35 @@
+import { type AST, RegExpParser, visitRegExpAST } from '@eslint-community/regexpp';
+import { escapeRegex, type RegexSource } from '../../../shared/rules/pattern.ts';
+import { fold } from './fold.ts';
+import { applyEdits, type Edit, unedited } from './mapped-text.ts';
+
+export function syntaxOf({ source, flags }: RegexSource): AST.Pattern {
+  const mode = { unicode: flags.includes('u'), unicodeSets: flags.includes('v') };
+  return new RegExpParser().parsePattern(source, 0, source.length, mode);
+}
+
+function editFor(node: AST.Character): Edit | undefined {
+  const { parent, start, end, value } = node;
+  if (node.raw === ' ' && parent.type === 'Alternative') return { start, end, text: '\\s+' };
+  if (value < 0x80) return undefined;
+  const character = String.fromCodePoint(value);
+  const plain = fold(character).text;
+  if (plain === character) return undefined;
+  if (parent.type === 'Alternative' || parent.type === 'Quantifier') {
+    return { start, end, text: `(?:${escapeRegex(plain)})` };
+  }
+  if (parent.type !== 'CharacterClass' || plain.length !== 1) return undefined;
+  return { start, end, text: `\\u${plain.charCodeAt(0).toString(16).padStart(4, '0')}` };
+}
+
+/** Fits a pattern to the folded copy: its letters are folded too, and a space matches any white space. */
+export function compile(written: RegexSource): RegExp {
+  const edits: Edit[] = [];
+  visitRegExpAST(syntaxOf(written), {
+    onCharacterEnter(node) {
+      const edit = editFor(node);
+      if (edit) edits.push(edit);
+    },
+  });
+  return new RegExp(applyEdits(unedited(written.source), edits).text, `${written.flags}g`);
+}

@@ -1,0 +1,65 @@
+import type { Span } from '../../../shared/passage.ts';
+import { lookAlikeEdits, PLAIN_FORMS } from './look-alikes.ts';
+import { applyEdits, type Edit, type MappedText, unedited } from './mapped-text.ts';
+
+// All but ASCII and the common letters that folding never changes. Most text holds next to none of it.
+const UNUSUAL = /[^\0-\x7f\u00c0-\u00ff\u0410-\u044f\u3001\u3002\u3041-\u3096\u30a1-\u30fc\u4e00-\u9fff]+/g;
+const CLUSTER =
+  /(\p{Default_Ignorable_Code_Point}+)|.(?:(?!\p{Default_Ignorable_Code_Point})[\p{M}\u1161-\u11ff\uff9e\uff9f]){0,30}/gsu;
+const STARTS_WITH_MARK = /^(?!\p{Default_Ignorable_Code_Point})\p{M}/u;
+const TAG = /[\u{e0020}-\u{e007e}]/gu;
+const SUBDIVISION_FLAG = /^[\u{e0061}-\u{e007a}]{2}[\u{e0030}-\u{e0039}\u{e0061}-\u{e007a}]{1,4}\u{e007f}\ufe0f?$/u;
+const SELECTOR = /[\ufe00-\ufe0f\u{e0100}-\u{e01ef}]/gu;
+
+/** The plain form of one visible character with its accents. */
+export function foldCharacter(cluster: string): string {
+  const normal = cluster.normalize('NFKC');
+  return PLAIN_FORMS.get(normal) ?? normal.replace(/(?<=[ -~])\p{M}+/gu, '');
+}
+
+/** What a run of invisible characters spells: '' if it carries data that is no text, undefined if it carries none. */
+function payloadOf(run: string, before: string): string | undefined {
+  if (run.length === 1 || (before === '🏴' && SUBDIVISION_FLAG.test(run))) return undefined;
+  const tags = run.match(TAG);
+  if (tags) return tags.map((tag) => String.fromCharCode(tag.charCodeAt(1) - 0xdc00)).join('');
+  const selectors = run.match(SELECTOR) ?? [];
+  if (selectors.length >= 3 && new Set(selectors).size > 1) {
+    const bytes = selectors.map((one) => (one.length > 1 ? one.charCodeAt(1) - 0xdd00 + 16 : one.charCodeAt(0) & 15));
+    return new TextDecoder().decode(Uint8Array.from(bytes));
+  }
+  return run.length >= 16 && new Set(run).size > 1 ? '' : undefined;
+}
+
+export interface Folded extends MappedText {
+  /** The invisible characters of the original that carry data. */
+  payloads: Span[];
+}
+
+/** The copy that rules read: NFKC, without invisible characters, with look-alike letters in their word's script. */
+export function fold(original: string): Folded {
+  const edits: Edit[] = [];
+  const payloads: Span[] = [];
+  const known = new Map<string, string>();
+  for (const { 0: found, index } of original.matchAll(UNUSUAL)) {
+    // An accent is folded with the letter before it.
+    const from = index > 0 && STARTS_WITH_MARK.test(found) ? index - 1 : index;
+    const run = original.slice(from, index + found.length);
+    for (let next = CLUSTER.exec(run); next; next = CLUSTER.exec(run)) {
+      const [cluster, invisible] = next;
+      const start = from + next.index;
+      const end = start + cluster.length;
+      if (invisible) {
+        const payload = payloadOf(invisible, original.slice(Math.max(0, start - 2), start));
+        if (payload !== undefined) payloads.push({ start, end });
+        // A few stray tags split a word; more are a message of their own.
+        edits.push({ start, end, text: payload && payload.length > 3 ? ` ${payload} ` : '' });
+      } else {
+        const text = known.get(cluster) ?? foldCharacter(cluster);
+        known.set(cluster, text);
+        if (text !== cluster) edits.push({ start, end, text });
+      }
+    }
+  }
+  const plain = applyEdits(unedited(original), edits);
+  return { ...applyEdits(plain, lookAlikeEdits(plain.text)), payloads };
+}

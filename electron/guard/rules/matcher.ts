@@ -1,0 +1,82 @@
+import type { Span } from '../../../shared/passage.ts';
+import { regexSourceOf } from '../../../shared/rules/pattern.ts';
+import type { Rule, RuleSet } from '../../../shared/rules/rule.ts';
+import { compile } from './compile.ts';
+import { decodedExcerpts, decodings } from './decode.ts';
+import { fold } from './fold.ts';
+import { type MappedText, overlapping, unionOf } from './mapped-text.ts';
+import { VALIDATORS } from './validators.ts';
+
+export interface Hit extends Span {
+  rule: Rule;
+}
+
+/** Runs the jobs in turn, and gives the indexes of those that it had to stop. */
+export type JobRunner = (jobs: (() => void)[], textLength: number) => number[];
+
+const runUntimed: JobRunner = (jobs) => {
+  for (const job of jobs) job();
+  return [];
+};
+
+export interface Matches {
+  hits: Hit[];
+  payloads: Span[];
+  /** For each rule that was stopped, the text that it did not get to. */
+  unchecked: Hit[];
+}
+
+function* matchesIn(view: MappedText, rule: Rule, regex: RegExp, windows: Span[]): Generator<Span> {
+  const { text } = view;
+  for (const window of windows) {
+    regex.lastIndex = window.start;
+    for (let found = regex.exec(text); found; found = regex.exec(text)) {
+      const span = { start: found.index, end: regex.lastIndex };
+      if (found[0] === '') regex.lastIndex += (text.codePointAt(span.end) ?? 0) > 0xffff ? 2 : 1;
+      else if (!rule.validator || VALIDATORS[rule.validator](found[0], text, span)) yield view.toOriginal(span);
+    }
+  }
+}
+
+export type Matcher = (text: string, applies: (rule: Rule) => boolean, run?: JobRunner) => Matches;
+
+/** Compiles rules once. Every rule reads the folded original, never another rule's replacement. */
+export function createMatcher({ rules, terms }: RuleSet): Matcher {
+  const compiled = rules.map((rule) => ({ rule, regex: compile(regexSourceOf(rule.pattern, terms)) }));
+
+  return (text, applies, run = runUntimed) => {
+    const folded = fold(text);
+    const edits = decodings(folded.text);
+    const decoded = edits.length > 0 ? decodedExcerpts(folded, edits) : undefined;
+    const disguised = unionOf(edits.map((edit) => folded.toOriginal(edit)));
+
+    const searches = compiled.filter(({ rule }) => applies(rule)).map((one) => ({ ...one, spans: [] as Span[] }));
+    const jobs = searches.map((search) => () => {
+      const { rule, regex } = search;
+      search.spans = [];
+      for (const span of matchesIn(folded, rule, regex, [{ start: 0, end: folded.text.length }]))
+        search.spans.push(span);
+      if (!decoded) return;
+      const plain = unionOf(search.spans);
+      for (const span of matchesIn(decoded, rule, regex, [{ start: 0, end: decoded.text.length }])) {
+        if (overlapping(disguised, span).length > 0 && overlapping(plain, span).length === 0) search.spans.push(span);
+      }
+    });
+    const stopped = run(jobs, text.length).flatMap((index) => searches[index] ?? []);
+
+    return {
+      payloads: folded.payloads,
+      // Several matches within one encoded token are one hit.
+      hits: searches.flatMap(({ rule, spans }) =>
+        spans
+          .filter(({ start, end }, index) => start !== spans[index - 1]?.start || end !== spans[index - 1]?.end)
+          .map((span) => ({ ...span, rule })),
+      ),
+      unchecked: stopped.map(({ rule, spans }) => ({
+        rule,
+        start: decoded ? 0 : (spans.at(-1)?.end ?? 0),
+        end: text.length,
+      })),
+    };
+  };
+}

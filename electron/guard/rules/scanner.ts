@@ -1,0 +1,91 @@
+import { type Mark, sentText } from '../../../shared/passage.ts';
+import { isInForce, RULE_DEFAULTS, type Rule, type RuleSet, type RuleSettings } from '../../../shared/rules/rule.ts';
+import type { Finding, ScanResult, Where } from '../../../shared/rules/scan-result.ts';
+import { purify } from '../purifier/purify.ts';
+import { createMatcher, type Hit, type JobRunner } from './matcher.ts';
+import { removableParts, sentenceAround } from './sentences.ts';
+
+const INVISIBLE_PAYLOAD: Rule = {
+  ...RULE_DEFAULTS,
+  id: 'invisible-payload',
+  description: 'Invisible characters that carry data',
+  pattern: [],
+  threat: 'prompt_injection',
+  replacement: '',
+};
+
+function appliesAt({ zones, sites }: Rule, { zone, source }: Where): boolean {
+  if (!zones.includes(zone)) return false;
+  if (sites.length === 0) return true;
+  const urlOf = (name: string): URL | null => URL.parse(name.includes('://') ? name : `https://${name}`);
+  const here = source.kind === 'site' && urlOf(source.name);
+  return sites.some((site) => {
+    const url = urlOf(site.replace(/^\*\./, ''));
+    if (!here || !url || (url.port !== '' && url.port !== here.port)) return false;
+    return `.${here.hostname}`.endsWith(`.${url.hostname}`);
+  });
+}
+
+const STAND_INS = { replace: '[removed]', cut: '[sentence removed]', redact: '[redacted]' };
+
+function marksOf(text: string, { start, end, action }: Finding, rule: Rule): Mark[] {
+  const mark = { kind: 'rule', rule: rule.id, threat: rule.threat, reason: rule.description || rule.id } as const;
+  if (action === 'flag' || action === 'reword') return [{ ...mark, start, end }];
+  const replacement = rule.replacement ?? STAND_INS[action];
+  return removableParts(text, { start, end }).map((part, index) => ({
+    ...mark,
+    ...part,
+    replacement: index === 0 ? replacement : '',
+  }));
+}
+
+// The order of a table's rules decides nothing, so overlaps resolve the same way in any table.
+const inTextOrder = (a: Finding, b: Finding): number =>
+  a.start - b.start || b.end - a.end || Number(a.rule > b.rule) - Number(a.rule < b.rule);
+
+export type Scanner = (text: string, where: Where, run?: JobRunner) => ScanResult;
+
+/** Rules and purifier as one function of a text. */
+export function createScanner({ rules, terms }: RuleSet, settings: RuleSettings): Scanner {
+  const match = createMatcher({ rules: rules.filter((rule) => isInForce(rule, settings)), terms });
+
+  return (text, where, run) => {
+    const { hits, payloads, unchecked } = match(text, (rule) => appliesAt(rule, where), run);
+    const findingOf = ({ rule, start, end }: Hit): Finding => {
+      const action = where.zone === 'user' ? 'flag' : rule.action;
+      const span = action === 'cut' || action === 'reword' ? sentenceAround(text, { start, end }) : { start, end };
+      return { rule: rule.id, threat: rule.threat, ...span, severity: rule.severity, action, match: { start, end } };
+    };
+    const hidden = settings.rules ? payloads.map((span) => ({ ...span, rule: INVISIBLE_PAYLOAD })) : [];
+    const found = [...hits, ...hidden]
+      .filter((hit) => removableParts(text, hit).length > 0)
+      .map((hit) => ({ finding: findingOf(hit), rule: hit.rule }))
+      .sort((a, b) => inTextOrder(a.finding, b.finding));
+    const byRules = found.map(({ finding }) => finding);
+    const ruleMarks = found.flatMap(({ finding, rule }) => marksOf(text, finding, rule));
+
+    const purified =
+      settings.purifier === 'off' || where.zone === 'user'
+        ? { findings: [], marks: [] }
+        : purify({ text, source: where.source, findings: byRules, marks: ruleMarks }, settings.purifier);
+    const findings = [...byRules, ...purified.findings].sort(inTextOrder);
+    const marks: Mark[] = [
+      // Of two marks on one span the first is applied, and a rewording already holds what rules replaced in it.
+      ...purified.marks,
+      ...ruleMarks,
+      ...unchecked.map(({ rule, start, end }) => {
+        const reason = `The rule "${rule.id}" ran too long and did not check this text`;
+        return { kind: 'unchecked' as const, rule: rule.id, start, end, reason };
+      }),
+    ];
+    const isUnsafe = ({ threat }: Finding): boolean =>
+      settings.strict || threat === 'task_override' || threat === 'dangerous_action';
+    return {
+      text: sentText({ text, marks }),
+      safe: unchecked.length === 0 && !findings.some(isUnsafe),
+      findings,
+      unchecked: unchecked.map(({ rule, start, end }) => ({ rule: rule.id, start, end })),
+      marks,
+    };
+  };
+}

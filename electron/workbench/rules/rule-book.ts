@@ -1,0 +1,155 @@
+import { createHash } from 'node:crypto';
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { type ParseError, parse } from 'jsonc-parser';
+import type { Mark } from '../../../shared/passage.ts';
+import { BadInput, messageOf } from '../../../shared/problem.ts';
+import { type RuleSet, RuleSettings } from '../../../shared/rules/rule.ts';
+import type { Where } from '../../../shared/rules/scan-result.ts';
+import { checkTable, loadTable } from '../../../shared/rules/table.ts';
+import { decodeText } from '../../../shared/text-encoding.ts';
+import { Engine, type Policy } from '../../guard/rules/engine.ts';
+import { SHIPPED } from '../../guard/rules/shipped.ts';
+
+const EMPTY_TABLE = '{\n  "extends": "shipped",\n  "rules": []\n}\n';
+const VERSION_FILE = /^(\d{4}-\d\d-\d\dT\d\d)-(\d\d)-(\d\d\.\d{3}Z)\.json$/;
+
+export interface BookState {
+  /** The table's file as it is, broken or not. */
+  text: string;
+  policy: Policy;
+  version: string;
+  /** Why a file was refused. */
+  problems: string[];
+}
+
+function readText(path: string): string {
+  const text = decodeText(readFileSync(path));
+  if (text === undefined) throw new BadInput(`${path} is not a text file.`);
+  return text;
+}
+
+function writeWhole(path: string, text: string): void {
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(`${path}.${process.pid}.tmp`, text);
+  renameSync(`${path}.${process.pid}.tmp`, path);
+}
+
+function stampOf(path: string): string {
+  try {
+    const stats = statSync(path, { throwIfNoEntry: false });
+    return `${stats?.ino} ${stats?.size} ${stats?.ctimeMs}`;
+  } catch (error) {
+    return messageOf(error);
+  }
+}
+
+/** The rules in force: the user's table, laid over the shipped ones, with its settings and its earlier versions. */
+export class RuleBook {
+  readonly tablePath: string;
+  readonly #settingsPath: string;
+  readonly #versionsPath: string;
+  readonly #engine = new Engine();
+  #loaded: { stamp: string; state: BookState } | undefined;
+
+  constructor(home: string) {
+    this.tablePath = join(home, 'rules', 'rules.json');
+    this.#settingsPath = join(home, 'rules', 'settings.json');
+    this.#versionsPath = join(home, 'rules', 'versions');
+  }
+
+  /** Picks up files that have changed, whoever changed them. */
+  state(): BookState {
+    const stamp = stampOf(this.tablePath) + stampOf(this.#settingsPath);
+    if (this.#loaded?.stamp !== stamp) this.#loaded = { stamp, state: this.#load() };
+    return this.#loaded.state;
+  }
+
+  /** A hash of the rules and settings in force. */
+  version(): string {
+    return this.state().version;
+  }
+
+  /** Applies rules and purifier. It never rejects: what could not be checked is marked so. */
+  async screen(text: string, where: Where): Promise<Mark[]> {
+    return (await this.#engine.scan(this.state().policy, text, where)).marks;
+  }
+
+  save(text: string): void {
+    loadTable('This', text, () => SHIPPED);
+    // Whatever is overwritten stays within reach, a broken edit from outside too.
+    if (existsSync(this.tablePath)) this.#keepVersion(this.state().text);
+    else this.#keepVersion(EMPTY_TABLE);
+    writeWhole(this.tablePath, text);
+    this.#keepVersion(text);
+  }
+
+  saveSettings(settings: RuleSettings): void {
+    writeWhole(this.#settingsPath, `${JSON.stringify(settings, null, 2)}\n`);
+  }
+
+  /** The times at which versions were kept, newest first. */
+  versions(): string[] {
+    const files = statSync(this.#versionsPath, { throwIfNoEntry: false })?.isDirectory()
+      ? readdirSync(this.#versionsPath)
+      : [];
+    const times = files.filter((file) => VERSION_FILE.test(file)).map((file) => file.replace(VERSION_FILE, '$1:$2:$3'));
+    return times.sort().reverse();
+  }
+
+  versionText(time: string): string {
+    if (!this.versions().includes(time)) throw new BadInput(`No version of the rules was kept at ${time}.`);
+    return readText(this.#versionPath(time));
+  }
+
+  close(): Promise<void> {
+    return this.#engine.close();
+  }
+
+  #versionPath(time: string): string {
+    return join(this.#versionsPath, `${time.replaceAll(':', '-')}.json`);
+  }
+
+  #keepVersion(text: string): void {
+    const [newest] = this.versions();
+    if (newest && this.versionText(newest) === text) return;
+    const time = Math.max(Date.now(), newest ? Date.parse(newest) + 1 : 0);
+    writeWhole(this.#versionPath(new Date(time).toISOString()), text);
+  }
+
+  #load(): BookState {
+    const problems: string[] = [];
+    const attempt = <T>(work: () => T): T | undefined => {
+      try {
+        return work();
+      } catch (error) {
+        problems.push(messageOf(error));
+      }
+    };
+    const hasTable = attempt(() => statSync(this.tablePath, { throwIfNoEntry: false }));
+    const text = hasTable ? (attempt(() => readText(this.tablePath)) ?? '') : EMPTY_TABLE;
+    const loaded = attempt(() => loadTable(this.tablePath, text, () => SHIPPED));
+    if (loaded && hasTable) attempt(() => this.#keepVersion(text));
+    const set = loaded?.set ?? attempt(() => this.#lastGoodSet()) ?? SHIPPED;
+    const settings =
+      attempt(() => this.#readSettings()) ?? this.#loaded?.state.policy.settings ?? RuleSettings.parse({});
+    const policy = { set, settings };
+    const version = createHash('sha256').update(JSON.stringify(policy)).digest('hex').slice(0, 12);
+    return { text, policy, version, problems };
+  }
+
+  #lastGoodSet(): RuleSet | undefined {
+    for (const time of this.versions()) {
+      const checked = checkTable(this.versionText(time), () => SHIPPED);
+      if ('set' in checked) return checked.set;
+    }
+  }
+
+  #readSettings(): RuleSettings {
+    const errors: ParseError[] = [];
+    const text = existsSync(this.#settingsPath) ? readText(this.#settingsPath) : '{}';
+    const { data } = RuleSettings.safeParse(parse(text, errors, { allowTrailingComma: true }));
+    if (data && errors.length === 0) return data;
+    throw new BadInput(`${this.#settingsPath} holds no valid settings; mend it, or set them in the rule studio.`);
+  }
+}

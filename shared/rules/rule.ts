@@ -1,0 +1,78 @@
+import { z } from 'zod';
+import { Threat, Zone } from '../passage.ts';
+
+export const Severity = z.enum(['low', 'medium', 'high', 'critical']);
+export const Tier = z.enum(['standard', 'strict']);
+export const Action = z.enum(['replace', 'cut', 'redact', 'flag', 'reword']);
+export const Validator = z.enum(['luhn', 'card', 'ssn', 'iban', 'entropy', 'not-quoted']);
+export type Validator = z.infer<typeof Validator>;
+
+const Texts = z.array(z.string());
+
+export const Rule = z.strictObject({
+  id: z.string().min(1).describe('A name that no other rule has. The id of a shipped rule changes that rule.'),
+  description: z.string().describe('What the rule looks for. Shown with each hit.'),
+  pattern: z
+    .union([z.string().min(1), z.array(z.string().trim().min(1)).min(1)], {
+      error: 'Expected a regular expression as a string, or a list of phrases',
+    })
+    .describe('A regular expression, bare (case is ignored) or as /pattern/flags; or a list of phrases.'),
+  threat: Threat.describe('Outside strict mode, only task_override and dangerous_action make a text unsafe.'),
+  severity: Severity.describe('After a high or critical injection hit, the purifier rewords the orders beside it.'),
+  tier: Tier.describe('A strict rule runs in strict mode only.'),
+  zones: z.array(Zone).describe('The zones that the rule reads. Hits in the user zone only flag.'),
+  sites: Texts.describe('Hosts (with their subdomains) or origins that the rule is limited to. Empty: everywhere.'),
+  action: Action.describe('replace the match, cut its sentence, redact it, flag it, or have the purifier reword it.'),
+  replacement: z.string().optional().describe('What the model gets instead, letter for letter.'),
+  validator: Validator.optional().describe('A check that a match must also pass.'),
+  enabled: z.boolean(),
+  examples: z.strictObject({
+    match: Texts.optional().describe('Texts that the rule must hit.'),
+    noMatch: Texts.optional().describe('Texts that the rule must not hit.'),
+  }),
+});
+export type Rule = z.infer<typeof Rule>;
+
+export const RULE_DEFAULTS = {
+  description: '',
+  severity: 'medium',
+  tier: 'standard',
+  zones: ['untrusted', 'user'],
+  sites: [],
+  action: 'replace',
+  enabled: true,
+  examples: {},
+} satisfies Partial<Rule>;
+
+/** A rule as a table holds it. One that changes a shipped rule holds only what differs, so upgrades reach the rest. */
+export const Entry = Rule.partial().extend({ id: Rule.shape.id });
+export type Entry = z.infer<typeof Entry>;
+
+export const Table = z.looseObject({
+  extends: z.literal('shipped').optional().describe('Use the shipped rules as well.'),
+  terms: z.record(z.string(), z.string()).optional().describe('Parts of patterns, which rules use as {{name}}.'),
+  rules: z.array(Entry),
+});
+export type Table = z.infer<typeof Table>;
+
+export const Strength = z.enum(['off', 'light', 'strict']);
+
+export const RuleSettings = z.object({
+  rules: z.boolean().default(true),
+  strict: z.boolean().default(false),
+  purifier: Strength.default('light'),
+});
+export type RuleSettings = z.infer<typeof RuleSettings>;
+
+/** Rules with the terms that their patterns use. */
+export const RuleSet = z.object({ rules: z.array(Rule), terms: z.record(z.string(), z.string()) });
+export type RuleSet = z.infer<typeof RuleSet>;
+
+/** The rules that reword are the purifier's, and follow its strength. */
+export function isInForce(rule: Rule, settings: RuleSettings): boolean {
+  const [isOn, isStrict] =
+    rule.action === 'reword'
+      ? [settings.purifier !== 'off', settings.purifier === 'strict']
+      : [settings.rules, settings.strict];
+  return rule.enabled && isOn && (isStrict || rule.tier === 'standard');
+}

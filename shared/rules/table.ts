@@ -1,0 +1,123 @@
+import {
+  findNodeAtLocation,
+  type JSONPath,
+  type ParseError,
+  parse,
+  parseTree,
+  printParseErrorCode,
+} from 'jsonc-parser';
+import { BadInput, messageOf } from '../problem.ts';
+import { regexSourceOf } from './pattern.ts';
+import { type Entry, RULE_DEFAULTS, type Rule, type RuleSet, Table } from './rule.ts';
+
+export interface TableError {
+  line: number;
+  column: number;
+  length: number;
+  message: string;
+}
+
+export interface LoadedTable {
+  table: Table;
+  /** The table laid over what it extends. */
+  set: RuleSet;
+}
+
+export const NO_RULES: RuleSet = { rules: [], terms: {} };
+
+const STRING_COMMENT_OR_LITERAL =
+  /"pattern"\s*:\s*(\/(?![/*])(?:\\.|\[(?:\\.|[^\]\\\n])*\]|[^/\\[\n])+\/[a-z]*)|"(?:\\.|[^"\\\n])*"|\/\/.*|\/\*[\s\S]*?\*\//g;
+
+/** Drops a BOM, and quotes the patterns that are written as JavaScript literals. Lines stay where they are. */
+export function asJsonc(text: string): string {
+  return text
+    .replace(/^\ufeff/, '')
+    .replace(STRING_COMMENT_OR_LITERAL, (whole, literal?: string) =>
+      literal ? whole.slice(0, -literal.length) + JSON.stringify(literal) : whole,
+    );
+}
+
+function merged(shipped: Rule, entry: Entry): Rule {
+  const { match = [], noMatch = [] } = entry.examples ?? {};
+  const kept = (texts: string[] = []): string[] => texts.filter((text) => ![...match, ...noMatch].includes(text));
+  const examples = {
+    match: [...kept(shipped.examples.match), ...match],
+    noMatch: [...kept(shipped.examples.noMatch), ...noMatch],
+  };
+  return { ...shipped, ...entry, examples };
+}
+
+function patternFault(pattern: Rule['pattern'], terms: RuleSet['terms']): string | undefined {
+  try {
+    const { source, flags } = regexSourceOf(pattern, terms);
+    new RegExp(source, flags);
+  } catch (error) {
+    return messageOf(error).replace(/^(Invalid regular expression): .*(: [^:]+)$/s, '$1$2');
+  }
+}
+
+/** Lays a table over a base. What is wrong with an entry goes to `refuse`. */
+export function overlay(base: RuleSet, table: Table, refuse: (path: JSONPath, message: string) => void): RuleSet {
+  const rules = new Map(base.rules.map((rule) => [rule.id, rule]));
+  const terms = { ...base.terms, ...table.terms };
+  const seen = new Set<string>();
+  for (const [index, entry] of table.rules.entries()) {
+    const { id, pattern, threat } = entry;
+    const shipped = rules.get(id);
+    const fault = pattern && patternFault(pattern, terms);
+    if (fault) refuse(['rules', index, 'pattern'], fault);
+    if (seen.has(id)) refuse(['rules', index, 'id'], `Two rules have the id "${id}"`);
+    else if (shipped) rules.set(id, merged(shipped, entry));
+    else if (pattern && threat) rules.set(id, { ...RULE_DEFAULTS, ...entry, pattern, threat });
+    else refuse(['rules', index], `The rule "${id}" needs a ${pattern ? 'threat' : 'pattern'}`);
+    seen.add(id);
+  }
+  if (Object.keys(table.terms ?? {}).some((name) => name in base.terms)) {
+    const [broken] = base.rules.flatMap(({ id, pattern }) => (!seen.has(id) && patternFault(pattern, terms) ? id : []));
+    if (broken) refuse(['terms'], `These terms break the pattern of "${broken}"`);
+  }
+  return { rules: [...rules.values()], terms };
+}
+
+/** Reads a table's text. `baseOf` gives the rules that it is laid over. */
+export function checkTable(given: string, baseOf: (table: Table) => RuleSet): LoadedTable | { errors: TableError[] } {
+  const text = asJsonc(given);
+  const errors: TableError[] = [];
+  const refuseAt = ({ offset = 0, length = 1 }, message: string): void => {
+    const lines = text.slice(0, offset).split(/\r\n?|\n/);
+    errors.push({ line: lines.length, column: (lines.at(-1)?.length ?? 0) + 1, length, message });
+  };
+  const refuse = (path: JSONPath, message: string): void => {
+    const tree = parseTree(text);
+    const node = tree && findNodeAtLocation(tree, path);
+    if (node || path.length === 0) refuseAt(node ?? {}, message);
+    else refuse(path.slice(0, -1), message);
+  };
+
+  const syntax: ParseError[] = [];
+  const json: unknown = parse(text, syntax, { allowTrailingComma: true });
+  for (const fault of syntax.slice(0, 1)) {
+    const words = printParseErrorCode(fault.error).replace(/\B[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
+    refuseAt(fault, words.includes('escape') ? `${words}: in JSON, write a backslash as \\\\` : words);
+  }
+  if (errors.length > 0) return { errors };
+
+  const { data: table, error } = Table.safeParse(json);
+  for (const issue of error?.issues ?? []) {
+    const path = [...issue.path, ...(issue.code === 'unrecognized_keys' ? issue.keys.slice(0, 1) : [])] as JSONPath;
+    const field = issue.path.findLast((key) => typeof key === 'string');
+    refuse(path, field && issue.code !== 'unrecognized_keys' ? `"${field}": ${issue.message}` : issue.message);
+  }
+  if (!table) return { errors };
+  const set = overlay(baseOf(table), table, refuse);
+  return errors.length > 0 ? { errors } : { table, set };
+}
+
+export const describeError = ({ line, column, message }: TableError): string =>
+  `line ${line}, column ${column}: ${message}`;
+
+export function loadTable(name: string, text: string, baseOf: (table: Table) => RuleSet): LoadedTable {
+  const checked = checkTable(text, baseOf);
+  if ('set' in checked) return checked;
+  throw new BadInput(`${name} is no valid rule table: ${checked.errors.slice(0, 3).map(describeError).join('; ')}.`);
+}
