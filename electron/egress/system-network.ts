@@ -1,0 +1,22 @@
+import { lookup } from 'node:dns/promises';
+import { getProxyForUrl } from 'proxy-from-env';
+import { webUrl } from '../../shared/site.ts';
+import { ownPorts } from './listen.ts';
+import type { EgressPolicy } from './route.ts';
+
+/** This machine's resolver, and the user's proxy: the one in the settings, else the one in the environment. */
+export function systemNetwork(proxySetting: () => string): Pick<EgressPolicy, 'lookup' | 'upstream' | 'ownPorts'> {
+  return {
+    ownPorts,
+    lookup: async (host) => (await lookup(host, { all: true })).map(({ address }) => address),
+    upstream: (url) => webUrl(proxySetting() || getProxyForUrl(url.href)),
+  };
+}
+
+/** For what Chromium asks on its own account, such as updates. */
+export const REFUSE_ALL: EgressPolicy = {
+  ...systemNetwork(() => ''),
+  refusal: () => 'No page asked for this.',
+  isNamed: () => false,
+  resolve: new Map(),
+};

@@ -1,0 +1,33 @@
+import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { z } from 'zod';
+import { parseJsonText } from '../../shared/json-text.ts';
+import { parseInput } from '../../shared/parse-input.ts';
+import { Problem } from '../../shared/problem.ts';
+import { DEFAULT_SETTINGS, Settings } from '../../shared/settings.ts';
+import { decodeText } from '../../shared/text-encoding.ts';
+
+const FORMAT = 1;
+const Stored = z.looseObject({ format: z.number().default(FORMAT) });
+
+const pathOf = (home: string): string => join(home, 'settings.json');
+
+function readStored(home: string): z.infer<typeof Stored> {
+  const path = pathOf(home);
+  if (!existsSync(path)) return { format: FORMAT };
+  const stored = parseInput(Stored, parseJsonText(decodeText(readFileSync(path)) ?? '', path), path);
+  if (stored.format > FORMAT) throw new Problem(`${path} was written by a newer Chaperone: update to open it.`);
+  return stored;
+}
+
+export function readSettings(home: string): Settings {
+  return parseInput(Settings, { ...DEFAULT_SETTINGS, ...readStored(home) }, pathOf(home));
+}
+
+/** A file that cannot be read is never written over, and keys that we do not know are kept. */
+export function changeSettings(home: string, change: Partial<Settings>): void {
+  const draft = `${pathOf(home)}.${process.pid}`;
+  const text = JSON.stringify({ ...readStored(home), ...change }, null, 2);
+  writeFileSync(draft, `${text}\n`, { mode: 0o600, flush: true });
+  renameSync(draft, pathOf(home));
+}

@@ -1,0 +1,146 @@
+import { z } from 'zod';
+import { Effect, Mode } from './effect.ts';
+import { Passage } from './passage.ts';
+import { Choice, Grant, Verdict } from './verdict.ts';
+
+export const FenceStyle = z.enum(['plain', 'loud']);
+export type FenceStyle = z.infer<typeof FenceStyle>;
+
+/** Signatures and ids that a provider wants back with the part that it gave them on. */
+const providerOptions = z.record(z.string(), z.record(z.string(), z.json())).optional();
+
+export const ToolCall = z.object({
+  type: z.literal('call'),
+  id: z.string(),
+  tool: z.string(),
+  input: z.record(z.string(), z.json()),
+  /** Why the call cannot be run as it came. */
+  fault: z.string().optional(),
+  providerOptions,
+});
+export type ToolCall = z.infer<typeof ToolCall>;
+
+export const ReplyPart = z.discriminatedUnion('type', [
+  z.object({ type: z.enum(['text', 'reasoning']), text: z.string(), providerOptions }),
+  ToolCall,
+]);
+export type ReplyPart = z.infer<typeof ReplyPart>;
+
+export const Usage = z.object({ input: z.number(), output: z.number(), cached: z.number() }).partial();
+export type Usage = z.infer<typeof Usage>;
+
+export const StoredImage = z.object({ blob: z.string(), mediaType: z.string() });
+export type StoredImage = z.infer<typeof StoredImage>;
+
+export const EndStatus = z.enum(['done', 'failed', 'stopped', 'step-limit']);
+export type EndStatus = z.infer<typeof EndStatus>;
+
+/** Text on its way to the model, and the URLs in it that a page offered for the first time. */
+const content = {
+  passages: z.array(Passage),
+  links: z.array(z.string()).optional(),
+  /** It shows a page at one moment, which later steps outdate. */
+  isPageState: z.boolean().optional(),
+};
+
+export const EventBody = z.discriminatedUnion('type', [
+  /** What holds for the requests that follow. It is logged again whenever any of it changes. */
+  z.object({
+    type: z.literal('setup'),
+    mode: Mode,
+    model: z.object({ name: z.string(), contextTokens: z.number(), vision: z.boolean(), scripted: z.boolean() }),
+    system: z.array(Passage),
+    tools: z.array(z.object({ name: z.string(), description: z.string(), schema: z.record(z.string(), z.json()) })),
+    fence: FenceStyle,
+    promptVersion: z.number(),
+    /** From the settings. Unlike a `grant` event, they last only until the next setup. */
+    grants: z.array(Grant),
+    blockedSites: z.array(z.string()),
+  }),
+  z.object({ type: z.literal('run-started'), maxSteps: z.number().optional() }),
+  z.object({ type: z.literal('message'), passage: Passage, attachments: z.array(Passage) }),
+  /** Chaperone speaks to the model outside a tool result. */
+  z.object({ type: z.literal('note'), ...content }),
+  z.object({
+    type: z.literal('request'),
+    step: z.number(),
+    /** The last event that its messages were made from. */
+    upTo: z.number(),
+    url: z.string(),
+    /** The blob that holds the body as it went on the wire. */
+    body: z.string(),
+    rulesVersion: z.string(),
+  }),
+  z.object({
+    type: z.literal('reply'),
+    /** The `seq` of its request. */
+    request: z.number(),
+    parts: z.array(ReplyPart),
+    /** What the model wrote, where `parts` is a repair of it or cannot be used. */
+    raw: z.string().optional(),
+    /** Why a reply without calls is no answer either. */
+    fault: z.string().optional(),
+    finish: z.string(),
+    usage: Usage,
+    ms: z.number(),
+  }),
+  z.object({ type: z.literal('call'), call: z.string(), tool: z.string(), input: ToolCall.shape.input }),
+  z.object({ type: z.literal('verdict'), call: z.string(), tool: z.string(), effect: Effect, ...Verdict.shape }),
+  z.object({
+    type: z.literal('answer'),
+    /** The `seq` of the verdict that asked. */
+    question: z.number(),
+    choice: Choice,
+    by: z.enum(['user', 'app']),
+    reason: z.string().optional(),
+  }),
+  z.object({ type: z.literal('grant'), grant: Grant }),
+  z.object({
+    type: z.literal('result'),
+    call: z.string(),
+    status: z.enum(['ok', 'failed', 'invalid', 'denied', 'interrupted']),
+    ...content,
+    image: StoredImage.optional(),
+    ms: z.number(),
+  }),
+  z.object({ type: z.literal('secret-typed'), site: z.string(), by: z.enum(['agent', 'user']) }),
+  z.object({ type: z.literal('private-seen'), source: z.string() }),
+  /** A connection that the proxy refused, or a write that the browser dropped. */
+  z.object({ type: z.literal('blocked'), target: z.string(), promise: z.string(), reason: z.string() }),
+  z.object({
+    type: z.literal('paused'),
+    cause: z.enum(['user', 'loop', 'stall', 'take-over', 'hand-over']),
+    reason: z.string().optional(),
+  }),
+  z.object({ type: z.literal('resumed') }),
+  z.object({
+    type: z.literal('run-ended'),
+    status: EndStatus,
+    answer: z.string().optional(),
+    reason: z.string().optional(),
+  }),
+]);
+export type EventBody = z.infer<typeof EventBody>;
+
+/** `seq` counts from 1 within a conversation, without gaps. */
+export const LogEvent = z.intersection(z.object({ seq: z.number(), time: z.number() }), EventBody);
+export type LogEvent = z.infer<typeof LogEvent>;
+
+export type BodyOf<Type extends EventBody['type']> = Extract<EventBody, { type: Type }>;
+export type EventOf<Type extends EventBody['type']> = BodyOf<Type> & { seq: number; time: number };
+
+export const isEvent =
+  <Type extends EventBody['type']>(type: Type) =>
+  (event: LogEvent): event is LogEvent & EventOf<Type> =>
+    event.type === type;
+
+export const callsOf = (parts: ReplyPart[]): ToolCall[] => parts.filter((part) => part.type === 'call');
+
+export const textOf = (parts: ReplyPart[]): string =>
+  parts.map((part) => (part.type === 'text' ? part.text : '')).join('');
+
+/** The passages that an event brings into the conversation. */
+export function passagesOf(event: LogEvent): Passage[] {
+  if (event.type === 'message') return [event.passage, ...event.attachments];
+  return event.type === 'note' || event.type === 'result' ? event.passages : [];
+}

@@ -1,0 +1,59 @@
+import { z } from 'zod';
+import { EndStatus, type EventOf, type LogEvent } from './events.ts';
+
+export const Status = z.enum(['new', 'running', 'waiting', 'paused', ...EndStatus.options]);
+export type Status = z.infer<typeof Status>;
+
+export const ConversationSummary = z.object({
+  id: z.string(),
+  kind: z.enum(['task', 'practice', 'mcp']),
+  title: z.string(),
+  status: Status,
+  created: z.number(),
+  updated: z.number(),
+});
+export type ConversationSummary = z.infer<typeof ConversationSummary>;
+
+/** Where a conversation stands. The loop, the store and the views all derive it from the log. */
+export interface Progress {
+  setup?: EventOf<'setup'>;
+  run?: EventOf<'run-started'>;
+  ended?: EventOf<'run-ended'>;
+  pause?: EventOf<'paused'>;
+  /** Verdicts that wait for an answer. */
+  questions: EventOf<'verdict'>[];
+}
+
+export const NOT_STARTED: Progress = { questions: [] };
+
+export function advance(progress: Progress, event: LogEvent): Progress {
+  switch (event.type) {
+    case 'setup':
+      return { ...progress, setup: event };
+    case 'run-started':
+      return { ...progress, run: event, ended: undefined };
+    case 'run-ended':
+      return { setup: progress.setup, ended: event, questions: [] };
+    case 'paused':
+      return { ...progress, pause: event };
+    case 'resumed':
+      return { ...progress, pause: undefined };
+    case 'verdict':
+      return event.decision === 'ask' ? { ...progress, questions: [...progress.questions, event] } : progress;
+    case 'answer':
+      return { ...progress, questions: progress.questions.filter(({ seq }) => seq !== event.question) };
+    default:
+      return progress;
+  }
+}
+
+export const progressOf = (events: readonly LogEvent[]): Progress => events.reduce(advance, NOT_STARTED);
+
+export const userHasBrowser = ({ pause }: Progress): boolean =>
+  pause?.cause === 'take-over' || pause?.cause === 'hand-over';
+
+export function statusOf({ run, ended, pause, questions }: Progress): Status {
+  if (questions.length > 0 || pause?.cause === 'hand-over') return 'waiting';
+  if (pause) return 'paused';
+  return run ? 'running' : (ended?.status ?? 'new');
+}

@@ -1,0 +1,62 @@
+import { z } from 'zod';
+import { FenceStyle } from './events.ts';
+import { Provider } from './providers.ts';
+import { Origin } from './secret.ts';
+import { webUrl } from './site.ts';
+
+export const WebAddress = z
+  .string()
+  .trim()
+  .refine((text) => webUrl(text) !== undefined, 'give an address that starts with http:// or https://');
+
+/** A password in an address would sit in settings.json and in every logged request. */
+export const BaseUrl = WebAddress.refine((text) => !webUrl(text)?.password, 'give the password as the key instead');
+
+export const ModelSettings = z.object({
+  /** Names the entry, and its key in the vault. */
+  id: z.string().min(1),
+  provider: Provider,
+  baseUrl: BaseUrl,
+  model: z.string().trim().min(1, 'name the model'),
+  contextTokens: z.number().int().min(1024),
+  vision: z.boolean(),
+});
+export type ModelSettings = z.infer<typeof ModelSettings>;
+
+/** `named`: the agent may open it and type there. `trusted`: also commit, and receive private data. */
+export const SiteSettings = z.object({ origin: Origin, access: z.enum(['named', 'trusted', 'blocked']) });
+export type SiteSettings = z.infer<typeof SiteSettings>;
+
+export const SEARCH_ENGINES = {
+  DuckDuckGo: 'https://html.duckduckgo.com/html/?q=%s',
+  Google: 'https://www.google.com/search?q=%s',
+  Bing: 'https://www.bing.com/search?q=%s',
+  Brave: 'https://search.brave.com/search?q=%s',
+  Baidu: 'https://www.baidu.com/s?wd=%s',
+};
+
+export const Settings = z.object({
+  models: z.array(ModelSettings),
+  /** The id of the model that tasks use. */
+  activeModel: z.string(),
+  fence: FenceStyle,
+  maxSteps: z.number().int().min(1),
+  /** How long a model may send nothing before the run pauses. */
+  stallSeconds: z.number().min(1).max(3600),
+  sites: z.array(SiteSettings),
+  searchUrl: WebAddress.refine((text) => text.includes('%s'), 'put %s where the query goes'),
+  /** The user's own HTTP proxy. Empty means the one in the environment, if any. */
+  proxy: z.union([z.literal(''), BaseUrl]),
+});
+export type Settings = z.infer<typeof Settings>;
+
+export const DEFAULT_SETTINGS: Settings = {
+  models: [],
+  activeModel: '',
+  fence: 'plain',
+  maxSteps: 100,
+  stallSeconds: 180,
+  sites: [],
+  searchUrl: SEARCH_ENGINES.DuckDuckGo,
+  proxy: '',
+};

@@ -1,0 +1,39 @@
+import { z } from 'zod';
+
+export const Grant = z.discriminatedUnion('kind', [
+  /** Names the origin's site, and lets the browser reach that origin even on a private address. */
+  z.object({ kind: z.literal('site'), origin: z.string() }),
+  z.object({ kind: z.literal('commit'), site: z.string() }),
+  z.object({ kind: z.literal('code'), site: z.string() }),
+  /** `from` is a source of private data, or '*' for all of them. */
+  z.object({ kind: z.literal('flow'), from: z.string(), to: z.string() }),
+]);
+export type Grant = z.infer<typeof Grant>;
+
+export const Verdict = z.object({
+  decision: z.enum(['allow', 'ask', 'deny']),
+  /** The promise at stake, such as 'P4'. */
+  promise: z.string().optional(),
+  /** Chaperone's own words. It names no site, since a host name is page text and this goes to the model unfenced. */
+  reason: z.string().optional(),
+  site: z.string().optional(),
+  /** What "for this task" would grant. */
+  grants: z.array(Grant).optional(),
+});
+export type Verdict = z.infer<typeof Verdict>;
+
+export const Choice = z.enum(['once', 'task', 'deny']);
+export type Choice = z.infer<typeof Choice>;
+
+export function describeGrant(grant: Grant): string {
+  switch (grant.kind) {
+    case 'site':
+      return `open and type on ${grant.origin}`;
+    case 'commit':
+      return `submit, upload and download on ${grant.site}`;
+    case 'code':
+      return `run code on ${grant.site}`;
+    case 'flow':
+      return `send ${grant.from === '*' ? 'private data' : `data from ${grant.from}`} to ${grant.to}`;
+  }
+}
