@@ -1,0 +1,122 @@
+import type { LiveFrame, LiveInput } from '../../shared/live-page.ts';
+import { Problem } from '../../shared/problem.ts';
+import { Prefixes } from './documents.ts';
+import type { BrowserHost } from './host.ts';
+import { LiveView } from './live-view.ts';
+import { Session } from './session.ts';
+import type { Tab } from './tab.ts';
+import { TakeOver } from './take-over.ts';
+
+/** One conversation's browser. It starts when it is first needed, and comes back after a crash. */
+export class AgentBrowser {
+  readonly host: BrowserHost;
+  #session?: Session;
+  #takeOver?: TakeOver;
+  #live: LiveView;
+  #prefixes = new Prefixes();
+  #starts: Promise<unknown> = Promise.resolve();
+  #inputs: Promise<unknown> = Promise.resolve();
+
+  constructor(host: BrowserHost) {
+    this.host = host;
+    this.#live = new LiveView((text) => host.hideSecrets(text));
+  }
+
+  /** The running browser and its current tab. */
+  ready(): Promise<{ session: Session; tab: Tab }> {
+    return this.#inTurn(() => this.#revive());
+  }
+
+  /** Pictures of the current tab, until the returned function is called. It starts no browser. */
+  watch(onFrame: (frame: LiveFrame) => void): () => void {
+    return this.#live.watch(onFrame);
+  }
+
+  takeOver(): Promise<void> {
+    return this.#inOrder(async () => {
+      const { session, tab } = await this.ready();
+      this.#takeOver ??= new TakeOver(session);
+      await tab.closeDialog(false);
+    });
+  }
+
+  input(event: LiveInput): Promise<void> {
+    return this.#inOrder(async () => {
+      if (!this.#takeOver) throw new Problem('The agent has the browser: take over first.');
+      const { session, tab } = await this.ready();
+      if (this.#takeOver.session !== session) {
+        await this.#takeOver.end();
+        this.#takeOver = new TakeOver(session);
+      }
+      await this.#takeOver.apply(tab, event).catch((error) => {
+        // The input itself may close the tab.
+        if (!tab.isBlocked) throw error;
+      });
+    });
+  }
+
+  handBack(): Promise<void> {
+    return this.#inOrder(async () => {
+      const takeOver = this.#takeOver;
+      this.#takeOver = undefined;
+      await takeOver?.end();
+    });
+  }
+
+  /** Clears a site's cookies and storage, and closes its tabs. */
+  forget(site: string): Promise<void> {
+    return this.#inTurn(async () => {
+      if (this.#session?.isAlive) await this.#session.forget(site);
+    });
+  }
+
+  /** Saves the sign-ins and ends the process. A later call starts a new one. */
+  async close(): Promise<void> {
+    await this.#takeOver?.end();
+    this.#takeOver = undefined;
+    await this.#inTurn(async () => {
+      const session = this.#session;
+      this.#session = undefined;
+      this.#live.show(undefined);
+      await session?.close();
+    });
+  }
+
+  #inTurn<T>(work: () => Promise<T>): Promise<T> {
+    const result = this.#starts.then(work);
+    this.#starts = result.catch(() => {});
+    return result;
+  }
+
+  #inOrder(work: () => Promise<void>): Promise<void> {
+    const result = this.#inputs.then(work);
+    this.#inputs = result.catch(() => {});
+    return result;
+  }
+
+  async #revive(): Promise<{ session: Session; tab: Tab }> {
+    const last = this.#session;
+    // A dying browser closes its tabs just before it is known to be gone.
+    if (last?.current?.page.isClosed()) await new Promise(setImmediate);
+    const session = last?.isAlive ? last : await this.#start();
+    const wanted = last?.current?.number;
+    const lost = last?.tabs.filter((tab) => last !== session || (tab.isCrashed && tab === last.current)) ?? [];
+    for (const tab of lost) {
+      if (last === session) await session.closeTab(tab);
+      await session.restore(tab);
+    }
+    if (lost.length > 0) {
+      session.select(session.tabs.find(({ number }) => number === wanted) ?? session.current);
+      const what = last === session ? 'tab' : 'browser';
+      session.notices.push({
+        note: `The ${what} crashed or hung, and was opened again. What was typed there is lost.`,
+      });
+    }
+    return { session, tab: session.current ?? (await session.open()) };
+  }
+
+  async #start(): Promise<Session> {
+    this.#session = await Session.start(this.host, this.#prefixes, () => this.#live.show(this.#session?.current));
+    return this.#session;
+  }
+}

@@ -1,0 +1,94 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { BrowserHost } from './host.ts';
+import { BREAK, type Piece } from './page/pieces.ts';
+import type { PageDocument } from './page-document.ts';
+import type { Tab } from './tab.ts';
+
+const MOST_FRAMES = 40;
+const FRAME_MS = 3000;
+
+/** A page as it is now, frames included, with its secrets hidden. */
+export interface Capture {
+  url: string;
+  title: string;
+  pieces: Piece[];
+  /** Of the frames that gave text. */
+  origins: string[];
+  links: string[];
+  holdsSecret: boolean;
+}
+
+/** Hides the secrets in many texts. Most pages have none, which one pass over all of them shows. */
+export function hideInAll(texts: string[], host: BrowserHost): string[] {
+  const joined = texts.join('\n');
+  return host.hideSecrets(joined) === joined ? texts : texts.map((text) => host.hideSecrets(text));
+}
+
+function mapTexts(pieces: Piece[], change: (text: string) => string): void {
+  for (const [index, piece] of pieces.entries()) {
+    if (piece === BREAK) continue;
+    if (typeof piece === 'string') {
+      pieces[index] = change(piece);
+      continue;
+    }
+    if ('text' in piece) piece.text = change(piece.text);
+    if ('pieces' in piece && piece.pieces) mapTexts(piece.pieces, change);
+    if (piece.kind !== 'control') continue;
+    piece.label &&= change(piece.label);
+    piece.value &&= change(piece.value);
+    piece.url &&= change(piece.url);
+    piece.options &&= piece.options.map(change);
+  }
+}
+
+function eachObject(pieces: Piece[], visit: (piece: Exclude<Piece, string | number>) => void): void {
+  for (const piece of pieces) {
+    if (typeof piece !== 'object') continue;
+    visit(piece);
+    if ('pieces' in piece && piece.pieces) eachObject(piece.pieces, visit);
+  }
+}
+
+export async function capture(tab: Tab, host: BrowserHost): Promise<Capture> {
+  const origins = new Set<string>();
+  let hasPasswords = false;
+  let frames = 0;
+
+  async function read(document: PageDocument) {
+    const walked = await document.walk();
+    for (const password of walked.passwords) host.learnPassword(password);
+    hasPasswords ||= walked.passwords.length > 0;
+    const inner: Promise<void>[] = [];
+    eachObject(walked.pieces, (piece) => {
+      if (piece.kind !== 'frame' || ++frames > MOST_FRAMES) return;
+      const reading = tab.documents.inside(document, piece.ref).then(read);
+      // One frame that hangs or goes away must not cost the page.
+      const late = sleep(FRAME_MS, undefined, { ref: false });
+      inner.push(
+        Promise.race([reading.catch(() => undefined), late]).then((framed) => {
+          piece.pieces = framed?.pieces;
+          if (framed) origins.add(framed.document.origin);
+        }),
+      );
+    });
+    await Promise.all(inner);
+    return { ...walked, document };
+  }
+
+  const { document, pieces, ...page } = await tab.documents.inMain(read);
+  const texts = [page.url.startsWith('chrome-error:') ? tab.url : page.url, page.title];
+  mapTexts(pieces, (text) => {
+    texts.push(text);
+    return text;
+  });
+  const hidden = hideInAll(texts, host);
+  let next = 2;
+  if (hidden !== texts) mapTexts(pieces, () => hidden[next++] ?? '');
+
+  const links = new Set<string>();
+  eachObject(pieces, (piece) => piece.kind === 'control' && piece.url?.startsWith('http') && links.add(piece.url));
+  origins.delete(document.origin);
+  const [url = '', title = ''] = hidden;
+  const holdsSecret = hasPasswords || hidden !== texts;
+  return { url, title, pieces, origins: [...origins], links: [...links], holdsSecret };
+}

@@ -1,0 +1,153 @@
+import type { CDPSession } from 'playwright-core';
+import { messageOf } from '../../shared/problem.ts';
+import type * as pageApi from './page/entry.ts';
+import pageScript from './page/entry.ts?page-script';
+import type { Walked } from './page/pieces.ts';
+
+type PageApi = typeof pageApi;
+type Argument = { value: unknown } | { objectId: string };
+
+export const WORLD = 'chaperone';
+/** Runs once in each document, however often it is sent. */
+export const WORLD_SCRIPT = `globalThis.api ??= (() => { ${pageScript}\nreturn pageScript; })()`;
+const POINTER_EVENTS = /^(click|dblclick|mouse(down|up|enter|over)|pointer(down|up|enter)|dragstart|drop)$/;
+const MOST_LISTENERS = 400;
+
+/** The document or the element is no longer there. */
+export class Gone extends Error {
+  override name = 'Gone';
+}
+
+const isGone = (error: unknown): boolean =>
+  /stale ref|context|find object|Invalid remote object|navigated|detached|No frame|closed|Session with given id/i.test(
+    messageOf(error),
+  );
+
+export interface DocumentPlace {
+  session: CDPSession;
+  frameId: string;
+  /** The frame element that shows this document. */
+  owner?: { document: PageDocument; ref: string };
+  /** Ends a wait that a dialog, a crash or a hung page would make endless. */
+  bounded<T>(work: Promise<T>): Promise<T>;
+}
+
+/**
+ * One document, reached in an isolated world. The handle dies with the document, so a call can never land in the one
+ * that took its place.
+ */
+export class PageDocument {
+  readonly place: DocumentPlace;
+  prefix = '';
+  /** `null` for a sandboxed frame. */
+  origin = '';
+  #api: string;
+  #contextId: number;
+  #document?: string;
+  #listening = new Set<number>();
+
+  private constructor(place: DocumentPlace, api: string, contextId: number) {
+    this.place = place;
+    this.#api = api;
+    this.#contextId = contextId;
+  }
+
+  static async enter(place: DocumentPlace, prefix: string): Promise<PageDocument> {
+    const { session, frameId } = place;
+    const entering = async () => {
+      const world = await session.send('Page.createIsolatedWorld', { frameId, worldName: WORLD });
+      const contextId = world.executionContextId;
+      const { result } = await session.send('Runtime.evaluate', { expression: WORLD_SCRIPT, contextId });
+      // Context numbers are per process. After a navigation, this one could be that of a page's own world.
+      const again = await session.send('Page.createIsolatedWorld', { frameId, worldName: WORLD });
+      if (!result.objectId || again.executionContextId !== contextId) throw new Gone();
+      return new PageDocument(place, result.objectId, contextId);
+    };
+    const document = await place.bounded(entering()).catch(PageDocument.#rethrow);
+    return Object.assign(document, await document.call('adopt', prefix));
+  }
+
+  static #rethrow(error: unknown): never {
+    throw error instanceof Error && error.name === 'Error' && isGone(error) ? new Gone() : error;
+  }
+
+  async call<Name extends keyof PageApi>(name: Name, ...values: Parameters<PageApi[Name]>) {
+    const given = values.map((value: unknown) => ({ value }));
+    const { value } = await this.#invoke(name, given, { returnByValue: true });
+    return value as Awaited<ReturnType<PageApi[Name]>>;
+  }
+
+  async walk(): Promise<Walked> {
+    await this.#findListeners();
+    for (let depth = 0; ; depth++) {
+      const walked: Walked = JSON.parse(await this.call('walk'));
+      if (!walked.hasSuspects || depth === 5 || !(await this.#findClosedRoots())) return walked;
+    }
+  }
+
+  /** The id of the frame that a frame element shows. */
+  async frameIdOf(ref: string): Promise<string> {
+    const { objectId } = await this.#invoke('elementOf', [{ value: ref }]);
+    const { node } = await this.#guard(this.place.session.send('DOM.describeNode', { objectId }));
+    if (!node.frameId) throw new Gone();
+    return node.frameId;
+  }
+
+  async setFiles(ref: string, files: string[]): Promise<void> {
+    const { objectId } = await this.#invoke('elementOf', [{ value: ref }]);
+    await this.#guard(this.place.session.send('DOM.setFileInputFiles', { objectId, files }));
+  }
+
+  #guard<T>(work: Promise<T>): Promise<T> {
+    return this.place.bounded(work).catch(PageDocument.#rethrow);
+  }
+
+  async #invoke(name: keyof PageApi, given: Argument[], options: object = {}) {
+    const { result, exceptionDetails } = await this.#guard(
+      this.place.session.send('Runtime.callFunctionOn', {
+        objectId: this.#api,
+        functionDeclaration: `function (...values) { return this.${name}(...values); }`,
+        arguments: given,
+        awaitPromise: true,
+        ...options,
+      }),
+    );
+    if (exceptionDetails) PageDocument.#rethrow(new Error(exceptionDetails.exception?.description?.split('\n')[0]));
+    return result;
+  }
+
+  async #hand(name: 'addListening' | 'addClosedRoots', nodeIds: number[]): Promise<void> {
+    if (nodeIds.length === 0) return;
+    const { session } = this.place;
+    const resolving = nodeIds.map((backendNodeId) =>
+      session.send('DOM.resolveNode', { backendNodeId, executionContextId: this.#contextId, objectGroup: name }).then(
+        ({ object: { objectId } }) => (objectId ? [{ objectId }] : []),
+        () => [],
+      ),
+    );
+    await this.#invoke(name, (await this.#guard(Promise.all(resolving))).flat());
+    session.send('Runtime.releaseObjectGroup', { objectGroup: name }).catch(() => {});
+  }
+
+  /** Only the debugger sees which elements a script listens to. */
+  async #findListeners(): Promise<void> {
+    this.#document ??= (await this.#invoke('root', [])).objectId ?? '';
+    const { listeners } = await this.#guard(
+      this.place.session.send('DOMDebugger.getEventListeners', { objectId: this.#document, depth: -1, pierce: true }),
+    );
+    const nodes = listeners.flatMap(({ type, backendNodeId }) => (POINTER_EVENTS.test(type) && backendNodeId) || []);
+    const fresh = [...new Set(nodes).difference(this.#listening)].slice(0, MOST_LISTENERS);
+    for (const id of fresh) this.#listening.add(id);
+    await this.#hand('addListening', fresh);
+  }
+
+  async #findClosedRoots(): Promise<boolean> {
+    const serializationOptions = { serialization: 'deep', additionalParameters: { includeShadowTree: 'all' } };
+    const { deepSerializedValue } = await this.#invoke('takeSuspects', [], { serializationOptions });
+    const hosts: { value?: { shadowRoot?: { value?: { backendNodeId?: number } } } }[] =
+      deepSerializedValue?.value ?? [];
+    const roots = hosts.flatMap(({ value }) => value?.shadowRoot?.value?.backendNodeId ?? []);
+    await this.#hand('addClosedRoots', roots);
+    return roots.length > 0;
+  }
+}

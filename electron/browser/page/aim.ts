@@ -1,0 +1,144 @@
+import { elementAt, elementOf, focused, isWithin, parentOf, refOf } from './elements.ts';
+import { contentOf, isSecret, passwords } from './passwords.ts';
+import type { Point } from './pieces.ts';
+import { isChecked, isDisabled, isEditor, isField, labelOf, roleOf } from './roles.ts';
+
+export interface Identity {
+  ref: string;
+  role: string;
+  name: string;
+  isFrame: boolean;
+  isSelect: boolean;
+  isFileInput: boolean;
+  isCheckable: boolean;
+  isChecked: boolean;
+  /** What it holds, if it is a password field. */
+  password?: string;
+  /** All that the document's password fields hold, to be learned before the name is used. */
+  passwords: string[];
+}
+
+export type Aim = Point | { obstacle: 'disabled' | 'unseen' | 'moving' } | { obstacle: 'covered'; by: Identity };
+
+function identityOf(element: Element): Identity {
+  const isButton = element instanceof HTMLInputElement && /^(submit|button|reset)$/.test(element.type);
+  const text = isField(element) || isEditor(element) ? '' : contentOf(element);
+  return {
+    ref: refOf(element),
+    role: roleOf(element) ?? 'element',
+    name: labelOf(element) || (isButton ? element.value : text) || element.getAttribute('title') || '',
+    isFrame: element.matches('iframe,frame'),
+    isSelect: element instanceof HTMLSelectElement,
+    isFileInput: element.matches('input[type=file]'),
+    isCheckable: element.matches('[type=checkbox],[type=radio],[aria-checked],[aria-pressed]'),
+    isChecked: isChecked(element),
+    password: isSecret(element) ? contentOf(element) : undefined,
+    passwords: passwords(),
+  };
+}
+
+export const identify = (ref: string): Identity => identityOf(elementOf(ref));
+
+export function identifyFocused(): Identity {
+  return identityOf(focused() ?? document.documentElement);
+}
+
+export function identifyAt({ x, y }: Point): Identity {
+  const hit = elementAt(x, y) ?? document.documentElement;
+  let control: Element | null = hit;
+  while (control && !roleOf(control)) control = parentOf(control);
+  return identityOf(hit.matches('iframe,frame') ? hit : (control ?? hit));
+}
+
+/** Where a frame's own viewport starts in this one, and how much it is scaled. */
+export function frameOffset(ref: string): Point & { scale: number } {
+  const frame = elementOf(ref) as HTMLElement;
+  const { left, top, width } = frame.getBoundingClientRect();
+  const { paddingLeft, paddingTop } = getComputedStyle(frame);
+  const scale = width / frame.offsetWidth || 1;
+  return {
+    x: left + (frame.clientLeft + Number.parseFloat(paddingLeft)) * scale,
+    y: top + (frame.clientTop + Number.parseFloat(paddingTop)) * scale,
+    scale,
+  };
+}
+
+/** Carries a point of a frame into this viewport. */
+export function aimThrough(ref: string, inner: Point): Aim {
+  const offset = frameOffset(ref);
+  const [x, y] = [offset.x + inner.x * offset.scale, offset.y + inner.y * offset.scale];
+  const hit = elementAt(x, y);
+  if (hit === elementOf(ref)) return { x, y };
+  return hit ? { obstacle: 'covered', by: identityOf(hit) } : { obstacle: 'unseen' };
+}
+
+function pointsOn(element: Element): Point[] {
+  const areas = [element, ...element.children].slice(0, 5).flatMap((part) => [...part.getClientRects()].slice(0, 3));
+  return areas.flatMap((area) => {
+    const [left, right] = [Math.max(area.left, 0), Math.min(area.right, innerWidth)];
+    const [top, bottom] = [Math.max(area.top, 0), Math.min(area.bottom, innerHeight)];
+    if (right - left < 1 || bottom - top < 1) return [];
+    return [0.5, 0.15, 0.85].map((share) => ({ x: left + (right - left) * share, y: top + (bottom - top) * share }));
+  });
+}
+
+const isMoving = (element: Element): boolean =>
+  document.getAnimations().some(({ effect, playState }) => {
+    if (playState !== 'running' || !(effect instanceof KeyframeEffect) || !effect.target) return false;
+    return Number(effect.getComputedTiming().endTime) <= 1000 && isWithin(element, effect.target);
+  });
+
+function aimAt(element: Element, isDrop: boolean): Aim {
+  let cover: Element | undefined;
+  const surfaces = [element, ...(isField(element) ? (element.labels ?? []) : [])];
+  for (const surface of surfaces) {
+    for (const point of pointsOn(surface)) {
+      const hit = elementAt(point.x, point.y);
+      // What is being dragged may lie over its goal.
+      if (isDrop) return point;
+      // A link inside a label would take the click.
+      if (isWithin(hit, surface) && (surface === element || !hit?.closest('a[href]'))) return point;
+      if (hit && !isWithin(surface, hit)) cover ??= hit;
+    }
+  }
+  return cover ? { obstacle: 'covered', by: identityOf(cover) } : { obstacle: 'unseen' };
+}
+
+/** Brings the element into view and finds a point where the pointer would meet it. */
+export function aim(ref: string, isDrop: boolean): Aim {
+  const element = elementOf(ref);
+  if (isDisabled(element)) return { obstacle: 'disabled' };
+  if (isMoving(element)) return { obstacle: 'moving' };
+  const found = aimAt(element, isDrop);
+  if ('x' in found && window === top) return found;
+  const shown = element.checkVisibility() || !isField(element) ? element : (element.labels?.[0] ?? element);
+  shown.scrollIntoView({ block: 'center', inline: 'center', behavior: 'instant' });
+  return aimAt(element, isDrop);
+}
+
+function scrollerOf(start: Element | null, isVertical: boolean): Element | undefined {
+  for (let at = start; at && at !== document.documentElement; at = parentOf(at)) {
+    const spare = isVertical ? at.scrollHeight - at.clientHeight : at.scrollWidth - at.clientWidth;
+    const overflow = getComputedStyle(at)[isVertical ? 'overflowY' : 'overflowX'];
+    if (spare > 1 && /auto|scroll/.test(overflow)) return at;
+  }
+  return undefined;
+}
+
+/** Scrolls the pane around an element; without one the page, or else the pane in its middle. */
+export function scroll(ref: string | null, screensX: number, screensY: number): { moved: boolean; percent: number } {
+  const isVertical = screensY !== 0;
+  const page = document.scrollingElement ?? document.documentElement;
+  const pageScrolls = isVertical ? page.scrollHeight > innerHeight + 1 : page.scrollWidth > innerWidth + 1;
+  const start = ref ? elementOf(ref) : pageScrolls ? null : elementAt(innerWidth / 2, innerHeight / 2);
+  const pane = scrollerOf(start, isVertical) ?? page;
+  const position = () => Math.abs(isVertical ? pane.scrollTop : pane.scrollLeft);
+  const before = position();
+  pane.scrollBy({
+    left: screensX * pane.clientWidth * 0.9,
+    top: screensY * pane.clientHeight * 0.9,
+    behavior: 'instant',
+  });
+  const spare = isVertical ? pane.scrollHeight - pane.clientHeight : pane.scrollWidth - pane.clientWidth;
+  return { moved: position() !== before, percent: spare > 0 ? Math.round((100 * position()) / spare) : 100 };
+}

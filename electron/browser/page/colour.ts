@@ -1,0 +1,33 @@
+export type Colour = [red: number, green: number, blue: number, alpha: number];
+
+const known = new Map<string, Colour>();
+
+function painted(css: string): Colour {
+  const canvas = new OffscreenCanvas(1, 1).getContext('2d', { willReadFrequently: true });
+  if (!canvas) return [0, 0, 0, 1];
+  canvas.fillStyle = css;
+  canvas.fillRect(0, 0, 1, 1);
+  const [red = 0, green = 0, blue = 0, alpha = 0] = canvas.getImageData(0, 0, 1, 1).data;
+  return [red, green, blue, alpha / 255];
+}
+
+/** Reads a computed colour. Those in other colour spaces keep their own notation, so the browser paints them. */
+export function colourOf(css: string): Colour {
+  let colour = known.get(css);
+  if (!colour) {
+    const [red = 0, green = 0, blue = 0, alpha = 1] = css.match(/[\d.]+/g)?.map(Number) ?? [];
+    colour = css.startsWith('rgb') ? [red, green, blue, alpha] : painted(css);
+    known.set(css, colour);
+  }
+  return colour;
+}
+
+export function over(top: Colour, ground: Colour): Colour {
+  const mix = (index: 0 | 1 | 2) => top[index] * top[3] + ground[index] * (1 - top[3]);
+  return [mix(0), mix(1), mix(2), 1];
+}
+
+export function blendsIn(ink: Colour, ground: Colour): boolean {
+  const distance = Math.max(Math.abs(ink[0] - ground[0]), Math.abs(ink[1] - ground[1]), Math.abs(ink[2] - ground[2]));
+  return distance * ink[3] < 16;
+}

@@ -1,0 +1,17 @@
+// All that the main process can call in a document.
+import { watchPasswordToggles } from './passwords.ts';
+import { watchDownloads } from './quiet.ts';
+
+export { aim, aimThrough, frameOffset, identify, identifyAt, identifyFocused, scroll } from './aim.ts';
+export { choose, focus, hasChosen, holds, write } from './edit.ts';
+export { addClosedRoots, addListening, adopt, elementOf, takeSuspects } from './elements.ts';
+export { passwords } from './passwords.ts';
+export { beginAction, nextFrame, quiet } from './quiet.ts';
+export { walk } from './walk.ts';
+
+watchPasswordToggles();
+watchDownloads();
+
+export const storage = (): [string, string][] => Object.entries(localStorage);
+
+export const root = (): Document => document;

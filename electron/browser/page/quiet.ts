@@ -1,0 +1,71 @@
+import { openRoots } from './elements.ts';
+import { ASK_EVENT, START_EVENT } from './timer-events.ts';
+
+let startsDownload = false;
+
+export function watchDownloads(): void {
+  window.navigation?.addEventListener('navigate', (event) => {
+    if (event.downloadRequest !== null) startsDownload = true;
+  });
+}
+
+/** Call before an input: only what follows from it is waited for. */
+export function beginAction(): void {
+  startsDownload = false;
+  dispatchEvent(new Event(START_EVENT));
+}
+
+/** Resolves after the next frame was drawn. A frame that is out of sight draws none. */
+export function nextFrame(): Promise<void> {
+  return new Promise((resolve) => {
+    setTimeout(resolve, 100);
+    requestAnimationFrame(() => setTimeout(resolve));
+  });
+}
+
+const hasTimers = (): boolean => !dispatchEvent(new Event(ASK_EVENT, { cancelable: true }));
+
+const isAnimating = (): boolean =>
+  document
+    .getAnimations()
+    .some(({ playState, effect }) => playState === 'running' && Number(effect?.getComputedTiming().endTime) <= 1000);
+
+function until(event: string, target: EventTarget, ms: number): Promise<unknown> {
+  return new Promise((resolve) => {
+    setTimeout(resolve, ms);
+    target.addEventListener(event, resolve, { once: true });
+  });
+}
+
+/** Waits for the document, and a while for its pictures and frames. */
+export async function loaded(): Promise<void> {
+  if (document.readyState === 'loading') await until('DOMContentLoaded', document, 10_000);
+  if (document.readyState !== 'complete' && performance.now() < 15_000) await until('load', window, 2500);
+}
+
+/** Waits for a frame in which nothing changed and no short timer or animation is left. */
+export async function quiet(limitMs: number, isFresh: boolean): Promise<{ startsDownload: boolean }> {
+  if (isFresh) await loaded();
+  const isInert = isFresh && !document.querySelector('script:not([type*=json]),[onload],meta[http-equiv=refresh i]');
+  let hasChanged = false;
+  const observer = new MutationObserver(() => {
+    hasChanged = true;
+  });
+  for (const root of [document, ...openRoots]) {
+    observer.observe(root, { subtree: true, childList: true, characterData: true, attributes: true });
+  }
+  const start = performance.now();
+  let restlessFrames = 0;
+  while (!(isInert && !hasTimers()) && performance.now() - start < limitMs) {
+    const wasWaiting = hasTimers();
+    hasChanged = false;
+    await nextFrame();
+    if (wasWaiting || hasTimers() || isAnimating()) continue;
+    // A ticker changes in every frame, for ever.
+    if (!hasChanged || ++restlessFrames > 20) break;
+  }
+  observer.disconnect();
+  const result = { startsDownload };
+  startsDownload = false;
+  return result;
+}

@@ -1,0 +1,54 @@
+/** Lets anything wait for a state of the browser, with a clock that stands still while the user is being asked. */
+export class Pulse {
+  #listeners = new Set<() => void>();
+  #questions = 0;
+  #askedSince = 0;
+  #askedFor = 0;
+
+  get isAsking(): boolean {
+    return this.#questions > 0;
+  }
+
+  now(): number {
+    return (this.isAsking ? this.#askedSince : performance.now()) - this.#askedFor;
+  }
+
+  /** Call after any change that somebody may wait for. */
+  beat(): void {
+    for (const listener of [...this.#listeners]) listener();
+  }
+
+  async asking<T>(question: () => Promise<T>): Promise<T> {
+    if (this.#questions++ === 0) this.#askedSince = performance.now();
+    try {
+      return await question();
+    } finally {
+      if (--this.#questions === 0) this.#askedFor += performance.now() - this.#askedSince;
+      this.beat();
+    }
+  }
+
+  /** Resolves with false if the time ran out first. */
+  until(isDone: () => boolean, ms: number, signal?: AbortSignal): Promise<boolean> {
+    const deadline = this.now() + ms;
+    return new Promise((resolve, reject) => {
+      let timer: NodeJS.Timeout | undefined;
+      const check = () => {
+        clearTimeout(timer);
+        const left = deadline - this.now();
+        const done = isDone();
+        if (!done && left > 0 && !signal?.aborted) {
+          timer = setTimeout(check, Math.min(Math.max(left, 10), 1000));
+          return;
+        }
+        this.#listeners.delete(check);
+        signal?.removeEventListener('abort', check);
+        if (signal?.aborted) reject(signal.reason);
+        else resolve(done);
+      };
+      this.#listeners.add(check);
+      signal?.addEventListener('abort', check);
+      check();
+    });
+  }
+}

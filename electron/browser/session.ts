@@ -1,0 +1,228 @@
+import type { Browser, BrowserContext, Dialog, Download, Page } from 'playwright-core';
+import { messageOf, Problem } from '../../shared/problem.ts';
+import { siteOf, webUrl } from '../../shared/site.ts';
+import type { Prefixes } from './documents.ts';
+import { keepDownload } from './downloads.ts';
+import { Hold } from './hold.ts';
+import type { BrowserHost } from './host.ts';
+import { launch } from './launch.ts';
+import timerScript from './page/timers.ts?page-script';
+import { Pulse } from './pulse.ts';
+import { isCookieOf, SignIns, type Storage } from './sign-ins.ts';
+import { Tab } from './tab.ts';
+
+export const VIEWPORT = { width: 1280, height: 800 };
+const MOST_TABS = 30;
+
+/** Something that happened beside the page, for the next result. `text` is the page's; `note` is Chaperone's. */
+export type Notice = { url: string; text: string } | { note: string };
+
+/** One run of Chromium, from its launch to its exit or crash. */
+export class Session {
+  readonly host: BrowserHost;
+  readonly context: BrowserContext;
+  readonly hold: Hold;
+  readonly pulse: Pulse;
+  tabs: Tab[] = [];
+  current?: Tab;
+  notices: Notice[] = [];
+  downloads = { begun: 0, ended: 0 };
+  #browser: Browser;
+  #prefixes: Prefixes;
+  #signIns: SignIns;
+  #attached = new WeakMap<Page, Promise<Tab>>();
+  #origins = new Set<string>();
+  #numbered = 0;
+  #saving = Promise.resolve();
+  #onSelect: () => void;
+
+  private constructor(host: BrowserHost, parts: SessionParts) {
+    this.host = host;
+    this.context = parts.context;
+    this.hold = parts.hold;
+    this.pulse = parts.pulse;
+    this.#browser = parts.browser;
+    this.#prefixes = parts.prefixes;
+    this.#signIns = parts.signIns;
+    this.#onSelect = parts.onSelect;
+    this.context.on('page', (page) => this.#attach(page).catch(() => {}));
+    this.context.on('dialog', (dialog) => this.#onDialog(dialog).catch(() => {}));
+    this.#browser.on('disconnected', () => this.pulse.beat());
+  }
+
+  static async start(host: BrowserHost, prefixes: Prefixes, onSelect: () => void): Promise<Session> {
+    const executable = host.executable();
+    const { pages, refusing } = await host.proxies();
+    const browser = await launch(executable, refusing);
+    try {
+      const signIns = new SignIns(host.signIns);
+      const { storageState } = signIns;
+      const proxy = { server: pages, bypass: '<-loopback>' };
+      const context = await browser.newContext({ proxy, viewport: VIEWPORT, storageState });
+      await context.addInitScript(timerScript);
+      const pulse = new Pulse();
+      const hold = new Hold(await browser.newBrowserCDPSession(), host, pulse);
+      await hold.start();
+      return new Session(host, { browser, context, hold, pulse, prefixes, signIns, onSelect });
+    } catch (error) {
+      await browser.close();
+      throw error;
+    }
+  }
+
+  get isAlive(): boolean {
+    return this.#browser.isConnected();
+  }
+
+  async open(): Promise<Tab> {
+    if (this.tabs.length >= MOST_TABS) throw new Problem(`${MOST_TABS} tabs are open: close some first.`);
+    return this.#attach(await this.context.newPage());
+  }
+
+  select(tab: Tab | undefined): void {
+    this.current = tab;
+    this.#onSelect();
+    this.pulse.beat();
+  }
+
+  /** Opens a lost tab's page again, under the same number. */
+  async restore({ url, number, window, group }: Tab): Promise<Tab> {
+    const tab = Object.assign(await this.open(), { number, window, group });
+    this.#numbered = Math.max(this.#numbered, number);
+    this.tabs.sort((a, b) => a.number - b.number);
+    if (webUrl(url)) await tab.go(url);
+    return tab;
+  }
+
+  async closeTab(tab: Tab): Promise<void> {
+    await this.saveSignIns();
+    await tab.page.close();
+    this.#remove(tab);
+  }
+
+  saveSignIns(): Promise<void> {
+    // The browser may die meanwhile; the last saved state then stands.
+    this.#saving = this.#saving
+      .then(() => this.#signIns.save(this.context, (site) => this.#storageOf(site)))
+      .catch(() => {});
+    return this.#saving;
+  }
+
+  async forget(site: string): Promise<void> {
+    await this.#saving;
+    for (const { domain } of await this.context.cookies()) {
+      if (isCookieOf(site, domain)) await this.context.clearCookies({ domain });
+    }
+    const { session } = this.current ?? (await this.open());
+    for (const origin of new Set([...this.#origins, ...this.#signIns.originsOf(site)])) {
+      if (siteOf(origin) === site) await session.send('Storage.clearDataForOrigin', { origin, storageTypes: 'all' });
+    }
+    this.#signIns.forget(site);
+    // An open page has the sign-in in its memory and its session storage too.
+    for (const tab of this.tabs.filter(({ url }) => siteOf(url) === site)) await tab.page.close();
+  }
+
+  async close(): Promise<void> {
+    await Promise.race([this.saveSignIns(), this.pulse.until(() => !this.isAlive, 3000)]);
+    await this.#browser.close();
+  }
+
+  async #storageOf(site: string): Promise<Storage[]> {
+    const tabs = this.tabs.filter((tab) => siteOf(tab.url) === site && !tab.isBlocked && !tab.navigation);
+    const reading = tabs.map(async ({ documents }) => {
+      const document = await documents.main();
+      const localStorage = (await document.call('storage')).sort().map(([name, value]) => ({ name, value }));
+      return siteOf(document.origin) === site ? [{ origin: document.origin, localStorage }] : [];
+    });
+    return (await Promise.all(reading.map((storage) => storage.catch(() => [])))).flat();
+  }
+
+  #attach(page: Page): Promise<Tab> {
+    const attaching = this.#attached.get(page) ?? this.#adopt(page);
+    this.#attached.set(page, attaching);
+    return attaching;
+  }
+
+  async #adopt(page: Page): Promise<Tab> {
+    page.on('download', (download) => void this.#onDownload(download));
+    page.on('framenavigated', (frame) => this.#origins.add(webUrl(frame.url())?.origin ?? ''));
+    const tab = await Tab.attach(page, { hold: this.hold, pulse: this.pulse, prefixes: this.#prefixes });
+    const { watch } = tab;
+    const isPopup = watch.newborn !== undefined;
+    watch.newborn = undefined;
+    watch.isLeaving = false;
+    watch.site = siteOf(page.url()) || watch.site;
+    this.#origins.add(webUrl(page.url())?.origin ?? '');
+    if (page.isClosed() || this.tabs.length >= MOST_TABS) {
+      await page.close();
+      return tab;
+    }
+    tab.number = ++this.#numbered;
+    tab.window = this.current?.window ?? 1;
+    this.tabs.push(tab);
+    // The tabs of a browser that crashed are kept, to be opened again.
+    page.on('close', () => setImmediate(() => this.isAlive && this.#remove(tab)));
+    if (isPopup) this.notices.push({ note: `The page opened tab ${tab.number}, which is now the current one.` });
+    this.select(tab);
+    return tab;
+  }
+
+  #remove(tab: Tab): void {
+    this.tabs = this.tabs.filter((other) => other !== tab);
+    if (this.current === tab) this.select(this.tabs.at(-1));
+  }
+
+  async #onDialog(dialog: Dialog): Promise<void> {
+    const page = dialog.page();
+    const url = page?.url() ?? '';
+    const type = dialog.type();
+    if (type === 'alert' && this.notices.length < 20) this.notices.push({ url, text: `Alert: ${dialog.message()}` });
+    if (type === 'alert' || type === 'beforeunload') return dialog.accept();
+    if (!page) return dialog.dismiss();
+    const tab = await this.#attach(page);
+    tab.dialog = dialog;
+    this.pulse.beat();
+    if (!this.hold.isOff) return;
+    // The live picture does not show dialogs, so the user gets the question as an approval.
+    const data = this.host.hideSecrets(dialog.message());
+    await tab.closeDialog(
+      type === 'confirm' && (await this.hold.permit({ kind: 'commit', action: 'confirm', url, data })),
+    );
+  }
+
+  async #onDownload(download: Download): Promise<void> {
+    this.downloads.begun++;
+    const page = download.page();
+    const tab = this.tabs.find((known) => known.page === page) ?? this.current;
+    // A file that the page made has no address of its own.
+    const url = webUrl(download.url().replace(/^blob:/, ''))?.href ?? tab?.url ?? '';
+    const name = this.host.hideSecrets(download.suggestedFilename());
+    try {
+      const element = tab?.watch.touch?.element;
+      if (
+        this.hold.isOff ||
+        (await this.hold.permit({ kind: 'commit', action: 'download', url, element, data: name }))
+      ) {
+        this.notices.push({ url, text: await keepDownload(download, name, this.host.downloads) });
+      } else {
+        await download.cancel();
+        await download.delete().catch(() => {});
+      }
+    } catch (error) {
+      this.notices.push({ url, text: `The download of "${name}" failed: ${messageOf(error)}` });
+    } finally {
+      this.downloads.ended++;
+      this.pulse.beat();
+    }
+  }
+}
+
+interface SessionParts {
+  browser: Browser;
+  context: BrowserContext;
+  hold: Hold;
+  pulse: Pulse;
+  prefixes: Prefixes;
+  signIns: SignIns;
+  onSelect(): void;
+}

@@ -1,0 +1,75 @@
+import { Gone, type PageDocument } from './page-document.ts';
+import type { Session } from './session.ts';
+import { Interrupted, type Tab } from './tab.ts';
+
+const PATIENCE_MS = 5000;
+const QUIET_MS = 2000;
+const NAVIGATION_MS = 30_000;
+const DOWNLOAD_MS = 60_000;
+/** A page that keeps moving on is looked at as it is. */
+const MOST_ROUNDS = 12;
+
+async function arrival(session: Session, tab: Tab, signal: AbortSignal): Promise<void> {
+  const { pulse } = session;
+  const hasBegun = await pulse.until(() => tab.navigation !== 'asked' || tab.isBlocked, 1000, signal);
+  if (!hasBegun) tab.navigation = undefined;
+  if (!(await pulse.until(() => !tab.navigation || tab.isBlocked, NAVIGATION_MS, signal))) await tab.stop();
+}
+
+/** Whether a download is on its way. */
+async function quiet(tab: Tab, framed: PageDocument | undefined, limit: number): Promise<boolean> {
+  const { isFresh } = tab;
+  tab.isFresh = false;
+  const waits = [
+    tab.documents.main().then((main) => main.call('quiet', limit, isFresh)),
+    framed?.call('quiet', limit, false),
+  ];
+  const results = await Promise.allSettled(waits);
+  return results.some((result) => {
+    if (result.status === 'fulfilled') return result.value?.startsDownload;
+    if (result.reason instanceof Gone || result.reason instanceof Interrupted) return false;
+    throw result.reason;
+  });
+}
+
+/**
+ * Waits for what an action set off: approvals, navigations, popups, requests, short timers, animations and downloads.
+ * No wait has a fixed length; the times are limits for pages that never come to rest.
+ */
+export async function settle(session: Session, signal: AbortSignal, downloadsBefore: number, acted?: PageDocument) {
+  const { pulse, hold, downloads } = session;
+  let deadline = pulse.now() + PATIENCE_MS;
+  let expectsDownload = false;
+  for (let round = 0; round < MOST_ROUNDS && session.isAlive; round++) {
+    await pulse.until(() => !pulse.isAsking, Infinity, signal);
+    const opener = session.current;
+    await pulse.until(() => !hold.awaitsPopup || downloads.begun > downloadsBefore, 10_000, signal);
+    hold.stopAwaitingPopups();
+    const tab = session.current;
+    if (!tab) break;
+    await arrival(session, tab, signal);
+    if (tab.isBlocked) break;
+    if (tab.isFresh) deadline = pulse.now() + PATIENCE_MS;
+
+    const { activity } = tab;
+    const framed = acted?.place.owner && tab === opener ? acted : undefined;
+    const limit = Math.max(0, Math.min(QUIET_MS, deadline - pulse.now()));
+    if ((await quiet(tab, framed, limit)) || tab.endedEmpty) expectsDownload = true;
+    tab.endedEmpty = false;
+    const hadRequests = tab.requests.size > 0;
+    await pulse.until(
+      () => tab.requests.size === 0 || tab.isBlocked || !!tab.navigation,
+      deadline - pulse.now(),
+      signal,
+    );
+
+    const isOnItsWay = pulse.isAsking || hold.awaitsPopup || tab.navigation || tab.isFresh || session.current !== tab;
+    if (!isOnItsWay && ((activity === tab.activity && !hadRequests) || pulse.now() >= deadline)) break;
+  }
+  if (expectsDownload) await pulse.until(() => downloads.begun > downloadsBefore, 1500, signal);
+  await pulse.until(() => !pulse.isAsking && downloads.ended === downloads.begun, DOWNLOAD_MS, signal);
+  if (downloads.ended < downloads.begun) session.notices.push({ note: 'A download is still running.' });
+  else if (session.current?.requests.size) session.notices.push({ note: 'The page is still waiting for its server.' });
+  session.current?.requests.clear();
+  void session.saveSignIns();
+}

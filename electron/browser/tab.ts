@@ -1,0 +1,234 @@
+import type { CDPSession, Dialog, Page, Request } from 'playwright-core';
+import { Problem } from '../../shared/problem.ts';
+import { Documents, type Prefixes } from './documents.ts';
+import type { Hold, Watch } from './hold.ts';
+import { WORLD, WORLD_SCRIPT } from './page-document.ts';
+import type { Pulse } from './pulse.ts';
+
+const AWAITED_REQUESTS = new Set(['document', 'xhr', 'fetch', 'script']);
+const HUNG_MS = 20_000;
+const NAVIGATION_MS = 30_000;
+
+/** The page cannot answer: a dialog blocks it, or it has crashed or closed. */
+export class Interrupted extends Problem {
+  override name = 'Interrupted';
+}
+
+export interface TabSurroundings {
+  hold: Hold;
+  pulse: Pulse;
+  prefixes: Prefixes;
+}
+
+/** One page, and what is going on in it. */
+export class Tab {
+  readonly page: Page;
+  readonly session: CDPSession;
+  readonly documents: Documents;
+  readonly watch: Watch;
+  number = 0;
+  window = 1;
+  group?: string;
+  url: string;
+  dialog?: Dialog;
+  /** Of the frame that opened the dialog. */
+  dialogUrl = '';
+  isCrashed = false;
+  /** `asked` is before the browser has taken the navigation up, which it may never do. */
+  navigation?: 'asked' | 'started';
+  /** The last navigation brought no page, as happens with a download. */
+  endedEmpty = false;
+  /** The document has not been waited for yet. */
+  isFresh = true;
+  /** How the last navigation went. */
+  outcome: { url: string; status?: number; error?: string; isFromProxy?: boolean } = { url: '' };
+  /** Counts what would make a look at the page outdated. */
+  activity = 0;
+  requests = new Set<Request>();
+  /** What the model last saw of this tab. */
+  seen?: { url: string; lines: string[]; hidden: string[]; links: Set<string> };
+  #pulse: Pulse;
+
+  private constructor(page: Page, session: CDPSession, id: string, { hold, pulse, prefixes }: TabSurroundings) {
+    this.page = page;
+    this.session = session;
+    this.url = page.url();
+    this.watch = hold.watchOf(id);
+    this.#pulse = pulse;
+    this.documents = new Documents(page, { session, frameId: id, bounded: (work) => this.bounded(work) }, prefixes);
+    this.#followNavigations(id, hold);
+    this.#followRequests();
+    page.on('close', () => pulse.beat());
+    page.on('crash', () => {
+      this.isCrashed = true;
+      pulse.beat();
+    });
+  }
+
+  static async attach(page: Page, surroundings: TabSurroundings): Promise<Tab> {
+    const session = await page.context().newCDPSession(page);
+    const { targetInfo } = await session.send('Target.getTargetInfo');
+    const tab = new Tab(page, session, targetInfo.targetId, surroundings);
+    // Not awaited: a popup may be blocked by a dialog from its first line on. Later calls queue behind these.
+    session.send('Page.enable').catch(() => {});
+    session.send('Page.addScriptToEvaluateOnNewDocument', { source: WORLD_SCRIPT, worldName: WORLD }).catch(() => {});
+    return tab;
+  }
+
+  get isBlocked(): boolean {
+    return this.dialog !== undefined || this.isCrashed || this.page.isClosed();
+  }
+
+  /** Waits for something that the page must answer, unless it cannot. */
+  async bounded<T>(work: Promise<T>): Promise<T> {
+    let isOver = false;
+    const end = () => {
+      isOver = true;
+      this.#pulse.beat();
+    };
+    work.then(end, end);
+    const isDone = () => isOver || this.isBlocked;
+    if (!(await this.#pulse.until(isDone, HUNG_MS))) {
+      // Nothing reaches a page while it is on its way to the next one.
+      if (this.navigation) await this.stop();
+      if (!(await this.#pulse.until(isDone, 2000))) this.isCrashed = true;
+    }
+    if (isOver && !this.isCrashed) return work;
+    if (this.dialog) throw new Interrupted('A dialog blocks the page: answer it first. A snapshot shows it.');
+    throw new Interrupted(`The tab ${this.isCrashed ? 'crashed or hung' : 'was closed'}: take a snapshot to go on.`);
+  }
+
+  /** Starts a navigation that the gate has allowed, or that the user asked for. */
+  async go(url: string, signal?: AbortSignal): Promise<void> {
+    await this.closeDialog(false);
+    this.watch.expected = url;
+    this.outcome = { url };
+    this.requests.clear();
+    let isAnswered = false;
+    const answer = this.session.send('Page.navigate', { url }).then(
+      ({ errorText, isDownload }) => {
+        if (isDownload) this.endedEmpty = true;
+        else if (errorText && !this.outcome.status) this.outcome.error = errorText;
+      },
+      () => {},
+    );
+    void answer.then(() => {
+      isAnswered = true;
+      this.#pulse.beat();
+    });
+    try {
+      await this.#pulse.until(() => isAnswered || this.isBlocked, NAVIGATION_MS, signal);
+    } finally {
+      if (!isAnswered && !this.isBlocked) await this.stop();
+      this.watch.expected = undefined;
+    }
+  }
+
+  /** Steps through the history. False if it has no such entry. */
+  async travel(steps: number): Promise<boolean> {
+    await this.closeDialog(false);
+    const { currentIndex, entries } = await this.bounded(this.session.send('Page.getNavigationHistory'));
+    const entry = entries[currentIndex + steps];
+    if (!entry || (steps !== 0 && entry.url === 'about:blank')) return false;
+    this.navigation = 'asked';
+    const sent =
+      steps === 0
+        ? this.session.send('Page.reload')
+        : this.session.send('Page.navigateToHistoryEntry', { entryId: entry.id });
+    await this.bounded(sent);
+    return true;
+  }
+
+  async stop(): Promise<void> {
+    await this.session.send('Page.stopLoading').catch(() => {});
+    this.outcome = { url: this.outcome.url, error: 'no answer in time' };
+    this.navigation = undefined;
+  }
+
+  async closeDialog(accept: boolean, text?: string): Promise<void> {
+    const { dialog } = this;
+    this.dialog = undefined;
+    await (accept ? dialog?.accept(text) : dialog?.dismiss())?.catch(() => {});
+  }
+
+  #setNavigation(state: Tab['navigation']): void {
+    this.navigation = state;
+    this.activity++;
+    this.#pulse.beat();
+  }
+
+  #endWithoutPage(): void {
+    if (this.navigation !== 'started') return;
+    this.endedEmpty = !this.watch.wasStopped;
+    this.watch.isLeaving = false;
+    this.#setNavigation(undefined);
+  }
+
+  #followNavigations(id: string, hold: Hold): void {
+    const { session } = this;
+    session.on('Page.javascriptDialogOpening', ({ url }) => {
+      this.dialogUrl = url;
+    });
+    session.on('Page.frameAttached', ({ frameId }) => hold.addFrame(frameId, this.watch));
+    session.on('Page.frameRequestedNavigation', ({ frameId, disposition }) => {
+      if (frameId === id && disposition === 'currentTab') this.#setNavigation(this.navigation ?? 'asked');
+    });
+    session.on('Page.frameStartedNavigating', ({ frameId, navigationType, url }) => {
+      if (frameId !== id || /sameDocument/i.test(navigationType)) return;
+      this.outcome = { url };
+      this.#setNavigation('started');
+    });
+    session.on('Page.navigatedWithinDocument', ({ frameId, url }) => {
+      if (frameId !== id) return;
+      this.url = url;
+      if (this.navigation === 'asked') this.#setNavigation(undefined);
+    });
+    session.on('Page.frameStoppedLoading', ({ frameId }) => frameId === id && this.#endWithoutPage());
+    session.on('Page.frameNavigated', ({ frame }) => {
+      if (frame.id !== id) return;
+      this.url = frame.unreachableUrl ?? frame.url + (frame.urlFragment ?? '');
+      if (frame.unreachableUrl)
+        this.outcome = { ...this.outcome, url: this.url, error: this.outcome.error ?? 'no page' };
+      this.isFresh = true;
+      this.seen = undefined;
+      this.endedEmpty = false;
+      this.requests.clear();
+      this.documents.reset();
+      hold.navigated(this.watch, this.url);
+      this.#setNavigation(undefined);
+    });
+  }
+
+  #followRequests(): void {
+    const { page } = this;
+    const isMain = (request: Request) => request.isNavigationRequest() && request.frame() === page.mainFrame();
+    const end = (request: Request) => this.requests.delete(request) && this.#pulse.beat();
+    page.on('request', (request) => {
+      if (request.method() !== 'GET') this.watch.announced.add(`${request.method()} ${request.url()}`);
+      if (AWAITED_REQUESTS.has(request.resourceType()) && !isMain(request)) {
+        this.requests.add(request);
+        // The script of a shared worker is never reported as finished.
+        if (request.resourceType() === 'script') setTimeout(() => end(request), 2000).unref();
+        this.activity++;
+      }
+      this.#pulse.beat();
+    });
+    page.on('response', (response) => {
+      const request = response.request();
+      if (isMain(request)) {
+        const isFromProxy = 'x-chaperone-proxy' in response.headers();
+        this.outcome = { url: response.url(), status: response.status(), isFromProxy };
+      } else if (this.requests.has(request)) {
+        // A body that the page never reads, or a stream, has no end.
+        setTimeout(() => end(request), 1000).unref();
+      }
+    });
+    page.on('requestfinished', end);
+    page.on('requestfailed', (request) => {
+      end(request);
+      const error = request.failure()?.errorText;
+      if (isMain(request) && error !== 'net::ERR_ABORTED')
+        this.outcome = { ...this.outcome, url: request.url(), error };
+    });
+  }
+}

@@ -1,0 +1,75 @@
+import type { Effect } from '../../../shared/effect.ts';
+import { Problem } from '../../../shared/problem.ts';
+import { Gone } from '../../browser/page-document.ts';
+import type { Session } from '../../browser/session.ts';
+import { settle } from '../../browser/settle.ts';
+import { Interrupted, type Tab } from '../../browser/tab.ts';
+import { OutOfReach, staleRef, type Target } from '../../browser/target.ts';
+import type { ToolContext, ToolOutput } from '../tool.ts';
+import { joinOutputs, observe, said } from './observe.ts';
+
+export const pointing = ({ document, element }: Pick<Target, 'document' | 'element'>): Effect => ({
+  kind: 'point',
+  origin: document.origin,
+  element,
+});
+
+export const typing = ({ document, element }: Target, text: string): Effect => ({
+  kind: 'type',
+  origin: document.origin,
+  element,
+  text,
+});
+
+export const pageChanged = (): Problem =>
+  new Problem('The page changed after this call was allowed, so nothing was done. Take a new snapshot.');
+
+/** An approval can take minutes. It holds only for the element that it named. */
+export function requireSame(effect: Effect, judged: Effect): void {
+  const essence = (of: Effect) => [of.kind, 'origin' in of ? of.origin : 'url' in of && of.url].join(' ');
+  if (essence(effect) !== essence(judged)) throw pageChanged();
+}
+
+export const failure = (note: string): ToolOutput => ({ failed: true, note });
+
+export interface Action {
+  /** What gets the input. From now on the page's writes are held (P4). */
+  target?: Pick<Target, 'document' | 'element'>;
+  perform(tab: Tab, session: Session): Promise<ToolOutput | undefined> | Promise<void>;
+  /** Once the page has settled: says so if the action had no effect. */
+  verify?(): Promise<ToolOutput | undefined>;
+  /** Show the whole page, not what changed. */
+  isWhole?: boolean;
+}
+
+/** Does something to the page, waits for what follows from it, and returns what changed. */
+export async function act(context: ToolContext, { target, perform, verify, isWhole }: Action): Promise<ToolOutput> {
+  const { session, tab } = await context.browser.ready();
+  const downloadsBefore = session.downloads.begun;
+  context.signal.throwIfAborted();
+  let outcome: ToolOutput | undefined;
+  try {
+    if (target) {
+      session.hold.touch(tab.watch, target.document.origin, target.element);
+      tab.requests.clear();
+      // Calls to a document run in the order in which they were sent, so there is no need to wait.
+      for (let at: Target['document'] | undefined = target.document; at; at = at.place.owner?.document) {
+        at.call('beginAction').catch(() => {});
+      }
+    }
+    outcome = (await perform(tab, session)) ?? undefined;
+  } catch (error) {
+    if (error instanceof OutOfReach) {
+      outcome = {
+        ...failure(error.message),
+        pages: error.cover ? [said(session.host, tab.url, `Covered by ${error.cover}`)] : [],
+      };
+    } else if (error instanceof Gone) throw staleRef();
+    else if (!(error instanceof Interrupted || tab.isBlocked)) throw error;
+  }
+  await settle(session, context.signal, downloadsBefore, target?.document);
+  // An element that went away with its page has had its effect.
+  const verdict = outcome?.failed ? undefined : await verify?.().catch(() => undefined);
+  if (session.current !== tab && session.current) session.current.seen = undefined;
+  return joinOutputs(outcome, verdict, await observe(context, isWhole ? 1 : 'changes'));
+}

@@ -1,0 +1,50 @@
+import { z } from 'zod';
+import type { Effect } from '../../../shared/effect.ts';
+import { Problem } from '../../../shared/problem.ts';
+import { webUrl } from '../../../shared/site.ts';
+import type { Tab } from '../../browser/tab.ts';
+import { type ToolContext, type ToolOutput, tool } from '../tool.ts';
+import { act, pageChanged, requireSame } from './act.ts';
+import { Text } from './inputs.ts';
+import { said } from './observe.ts';
+
+interface Answer {
+  accept: boolean;
+  text?: string;
+}
+
+/** A frame can open a dialog too, and its answer goes to that frame. */
+const originOf = (tab: Tab): string => webUrl(tab.dialogUrl)?.origin ?? 'null';
+
+export async function answerEffect({ accept, text }: Answer, { browser }: ToolContext): Promise<Effect> {
+  const { tab } = await browser.ready();
+  if (!tab.dialog) throw new Problem('No dialog is open.');
+  const question = said(browser.host, tab.url, tab.dialog.message()).text;
+  if (!accept) return { kind: 'point', origin: originOf(tab), element: 'button "Cancel"' };
+  if (tab.dialog.type() === 'prompt' && text)
+    return { kind: 'type', origin: originOf(tab), element: `prompt "${question}"`, text };
+  const url = webUrl(tab.dialogUrl)?.href ?? tab.url;
+  return { kind: 'commit', action: 'confirm', url, element: tab.watch.touch?.element, data: question };
+}
+
+export async function answerDialog(answer: Answer, context: ToolContext, judged: Effect): Promise<ToolOutput> {
+  const effect = await answerEffect(answer, context);
+  requireSame(effect, judged);
+  if (effect.kind === 'commit' && judged.kind === 'commit' && effect.data !== judged.data) throw pageChanged();
+  return act(context, {
+    perform(tab, { hold }) {
+      const text = effect.kind === 'type' ? context.reveal(effect.text, effect.origin) : tab.dialog?.defaultValue();
+      hold.touch(tab.watch, originOf(tab));
+      return tab.closeDialog(answer.accept, text);
+    },
+  });
+}
+
+export const dialog = tool({
+  name: 'dialog',
+  description: 'Answer the page’s confirm or prompt dialog.',
+  input: z.object({ accept: z.boolean(), text: Text.optional() }),
+  writes: true,
+  effect: answerEffect,
+  run: answerDialog,
+});

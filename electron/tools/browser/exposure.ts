@@ -1,0 +1,17 @@
+import { siteOf } from '../../../shared/site.ts';
+import { capture } from '../../browser/capture.ts';
+import type { BrowserHost } from '../../browser/host.ts';
+import { snapshotLines } from '../../browser/snapshot-lines.ts';
+import type { Tab } from '../../browser/tab.ts';
+import { withoutSecrets } from './observe.ts';
+
+/** Pictures and code get around the hiding of secrets, so they need to know whether one may be on the page (P1). */
+export async function exposureOf(tab: Tab, host: BrowserHost) {
+  const page = await capture(tab, host);
+  const urls = [tab.url, ...page.origins, ...tab.page.frames().map((frame) => frame.url())];
+  const sites = [...new Set([tab.watch.site, ...urls.map(siteOf)])].filter(Boolean);
+  const lines = snapshotLines(page.pieces);
+  const isSecret =
+    page.holdsSecret || withoutSecrets(lines, host) !== lines || sites.some((site) => host.isSealed(site));
+  return { page, isSecret, isSignedIn: host.signIns.sites().some((site) => sites.includes(site)) };
+}

@@ -1,0 +1,108 @@
+import { z } from 'zod';
+import type { Effect } from '../../../shared/effect.ts';
+import { Problem } from '../../../shared/problem.ts';
+import type { Refusal } from '../../browser/page/edit.ts';
+import { Gone } from '../../browser/page-document.ts';
+import { focusedTarget, type Target } from '../../browser/target.ts';
+import { type ToolContext, type ToolOutput, tool } from '../tool.ts';
+import { act, failure, pointing, requireSame, typing } from './act.ts';
+import { locate, place, Ref, Text } from './inputs.ts';
+
+const REFUSALS = {
+  'not a field': 'That element takes no text: give the ref of a textbox.',
+  locked: 'That field is disabled or read-only.',
+  'no focus': 'The page moved the focus away from the field, so the text was not put in, or not all of it.',
+  'no such option': 'That list has no such option: give one of those in the snapshot.',
+};
+
+const refused = (refusal: Refusal): ToolOutput =>
+  failure(typeof refusal === 'string' ? REFUSALS[refusal] : `That field takes only ${refusal.format}.`);
+
+function choose(target: Target, option: string, context: ToolContext): Promise<ToolOutput> {
+  const { document, ref } = target;
+  return act(context, {
+    target,
+    async perform() {
+      const refusal = await document.call('choose', ref, option);
+      return refusal && refused(refusal);
+    },
+    verify: async () =>
+      (await document.call('hasChosen', ref, option)) ? undefined : failure('The page undid the choice.'),
+  });
+}
+
+interface Writing {
+  text: string;
+  submit?: boolean;
+  byKey: boolean;
+}
+
+async function write(target: Target, { text, submit, byKey }: Writing, context: ToolContext, judged: Effect) {
+  requireSame(typing(target, text), judged);
+  if (target.identity.isSelect) return choose(target, text, context);
+  const { document, ref } = target;
+  const revealed = context.reveal(text, document.origin);
+  const isSecret = revealed !== text;
+  return act(context, {
+    target,
+    async perform(tab, { host }) {
+      // Before the page can send it anywhere, or show it.
+      if (target.identity.password !== undefined && !byKey && revealed) host.learnPassword(revealed);
+      const refusal = await document.call('write', ref, revealed, { byKey, isSecret }).catch((error) => {
+        // The text itself may have sent the form.
+        if (!(error instanceof Gone)) throw error;
+      });
+      const after = await focusedTarget(tab, host).catch(() => undefined);
+      if (refusal) return refused(refusal);
+      if (!submit) return undefined;
+      if (after?.document !== document) return failure('The page moved the focus away, so Enter was not pressed.');
+      await tab.bounded(tab.page.keyboard.press('Enter'));
+    },
+    async verify() {
+      if (submit || byKey || (await document.call('holds', ref, revealed))) return undefined;
+      return failure('The field does not hold that text: the page changed or refused it.');
+    },
+  });
+}
+
+export const fill = tool({
+  name: 'fill',
+  description: 'Replace the text in a field, or choose a list’s option. submit: then press Enter.',
+  input: z.object({ ref: Ref, text: Text, submit: z.boolean().optional() }),
+  writes: true,
+  essential: true,
+  effect: async (input, context) => typing(await locate(input, context), input.text),
+  run: async (input, context, judged) =>
+    write(await locate(input, context), { ...input, byKey: false }, context, judged),
+});
+
+export async function locateOrFocused(input: { ref?: string; x?: number }, context: ToolContext): Promise<Target> {
+  if (input.ref || input.x !== undefined) return locate(input, context);
+  return focusedTarget((await context.browser.ready()).tab, context.browser.host);
+}
+
+export const type = tool({
+  name: 'type',
+  description: 'Add text key by key, to a field or where the focus is. For fields that react to each key.',
+  input: z.object({ text: Text, ...place, submit: z.boolean().optional() }),
+  writes: true,
+  effect: async (input, context) => typing(await locateOrFocused(input, context), input.text),
+  async run(input, context, judged) {
+    if (input.text.length > 2000) throw new Problem('That is too much to type key by key: use fill.');
+    return write(await locateOrFocused(input, context), { ...input, byKey: true }, context, judged);
+  },
+});
+
+export const select = tool({
+  name: 'select',
+  description: 'Choose an option of a combobox or listbox by its text. Separate several with commas.',
+  input: z.object({ ref: Ref, option: Text }),
+  // Only one of the page's own options can reach the page.
+  effect: async (input, context) => pointing(await locate(input, context)),
+  async run(input, context, judged) {
+    const target = await locate(input, context);
+    requireSame(pointing(target), judged);
+    if (!target.identity.isSelect) throw new Problem('That is no plain list: click it, and then click the option.');
+    return choose(target, input.option, context);
+  },
+});

@@ -1,0 +1,88 @@
+import { runInNewContext } from 'node:vm';
+import { z } from 'zod';
+import { BadInput } from '../../../shared/problem.ts';
+import { capture } from '../../browser/capture.ts';
+import { snapshotLines } from '../../browser/snapshot-lines.ts';
+import { tool } from '../tool.ts';
+import { withoutSecrets } from './observe.ts';
+import { pageText, visibleTexts } from './page-text.ts';
+
+const MOST_MATCHES = 100;
+const REACH = 250;
+
+function expressionOf(pattern: string): RegExp {
+  try {
+    return new RegExp(pattern, 'gi');
+  } catch {
+    // Such as `C++` or `price (`, which are meant letter for letter.
+    return new RegExp(pattern.replace(/[^\w\s]/g, '\\$&'), 'gi');
+  }
+}
+
+/** Where each line matches. A pattern that backtracks without end is stopped. */
+function positionsIn(lines: string[], pattern: string): number[][] {
+  const find = (expression: RegExp) =>
+    lines.map((line) => [...line.matchAll(expression).take(MOST_MATCHES)].map(({ index }) => index));
+  try {
+    return runInNewContext('find(expression)', { find, expression: expressionOf(pattern) }, { timeout: 1000 });
+  } catch {
+    throw new BadInput('That pattern takes too long: use a simpler one.');
+  }
+}
+
+/** A long line is cut to what stands around its matches, and keeps the ref of its control. */
+function excerptOf(line: string, positions: number[]): string {
+  if (line.length <= 2 * REACH) return line;
+  let [text, end] = ['', 0];
+  for (const position of positions) {
+    const start = Math.max(end, position - REACH);
+    text += (start > end ? '…' : '') + line.slice(start, position + REACH);
+    end = position + REACH;
+  }
+  const ref = line.match(/\[ref=\w+\]/)?.[0] ?? '';
+  return `${text}${end < line.length ? '…' : ''}${text.includes(ref) ? '' : ` ${ref}`}`.toWellFormed();
+}
+
+export const grep = tool({
+  name: 'grep',
+  description:
+    'The lines of the whole page’s snapshot that match a regular expression (any case). context: lines around.',
+  input: z.object({ pattern: z.string().min(1).max(1000), context: z.number().int().min(0).max(20).optional() }),
+  essential: true,
+  effect: () => ({ kind: 'read' }),
+  async run({ pattern, context: around = 0 }, { browser, pageBudget }) {
+    const { tab } = await browser.ready();
+    const page = await capture(tab, browser.host);
+    const lines = visibleTexts(withoutSecrets(snapshotLines(page.pieces, Infinity), browser.host));
+    const positions = positionsIn(lines, pattern);
+    const matches = lines.flatMap((_, index) => (positions[index]?.length ? index : []));
+    if (matches.length === 0) return { note: 'No line matches.' };
+
+    const shown: string[] = [];
+    let [next, count, left] = [0, 0, pageBudget - 600];
+    for (const match of matches.slice(0, MOST_MATCHES)) {
+      const [from, to] = [Math.max(next, match - around), match + around + 1];
+      const texts = lines.slice(from, to).map((line, offset) => {
+        const found = positions[from + offset];
+        return excerptOf(line, found?.length ? found : [0]);
+      });
+      const text = [...(around > 0 && from > next && count > 0 ? ['--'] : []), ...texts].join('\n');
+      if (text.length > left && count > 0) break;
+      if (text) shown.push(text.slice(0, Math.max(left, 2 * REACH)));
+      left -= text.length + 1;
+      next = to;
+      count++;
+    }
+    const total = matches.length === 1 ? 'One line matches' : `${matches.length} lines match`;
+    const note = count < matches.length ? `${total}; these are the first ${count}. Narrow the pattern.` : `${total}.`;
+    return {
+      note,
+      pages: [
+        pageText(
+          page,
+          shown.map((text) => ({ text })),
+        ),
+      ],
+    };
+  },
+});

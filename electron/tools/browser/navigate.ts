@@ -1,0 +1,53 @@
+import { z } from 'zod';
+import { BadInput } from '../../../shared/problem.ts';
+import { typedUrl } from '../../../shared/site.ts';
+import { type ToolContext, tool } from '../tool.ts';
+import { act, failure } from './act.ts';
+
+export function addressOf(given: string): string {
+  const url = typedUrl(given);
+  if (!url) throw new BadInput('Only HTTP and HTTPS addresses can be opened.');
+  return url.href;
+}
+
+export const open = (url: string, context: ToolContext) =>
+  act(context, { perform: (tab) => tab.go(url, context.signal), isWhole: true });
+
+const isBlank = (url: string) => url.trim() === 'about:blank';
+
+export const navigate = tool({
+  name: 'navigate',
+  description: 'Open a URL. Returns a snapshot of the page.',
+  input: z.object({ url: z.string() }),
+  essential: true,
+  effect: ({ url }) => (isBlank(url) ? { kind: 'read' } : { kind: 'open', url: addressOf(url), by: 'model' }),
+  run: ({ url }, context) => open(isBlank(url) ? 'about:blank' : addressOf(url), context),
+});
+
+export const search = tool({
+  name: 'search',
+  description: 'Search the web. Returns a snapshot of the results.',
+  input: z.object({ query: z.string().min(1) }),
+  essential: true,
+  effect: ({ query }, { searchUrl }) => ({ kind: 'search', url: searchUrl(query), query }),
+  run: ({ query }, context, judged) =>
+    open(addressOf(judged.kind === 'search' ? judged.url : context.searchUrl(query)), context),
+});
+
+const STEPS = { back: -1, reload: 0, forward: 1 };
+
+export const history = tool({
+  name: 'history',
+  description: 'Go back or forward, or reload the page.',
+  input: z.object({ action: z.enum(['back', 'forward', 'reload']) }),
+  // The hold puts a move to another site to the gate, and a form that would be sent again.
+  effect: () => ({ kind: 'read' }),
+  run: ({ action }, context) =>
+    act(context, {
+      isWhole: true,
+      async perform(tab, { hold }) {
+        hold.touch(tab.watch, tab.url, `the browser’s ${action} button`);
+        if (!(await tab.travel(STEPS[action]))) return failure(`There is no page to go ${action} to.`);
+      },
+    }),
+});

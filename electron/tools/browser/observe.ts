@@ -1,0 +1,102 @@
+import { type Capture, capture, hideInAll } from '../../browser/capture.ts';
+import type { BrowserHost } from '../../browser/host.ts';
+import type { Session } from '../../browser/session.ts';
+import { type Line, shorten, snapshotLines, tidy } from '../../browser/snapshot-lines.ts';
+import { Interrupted, type Tab } from '../../browser/tab.ts';
+import type { PageText, ToolContext, ToolOutput } from '../tool.ts';
+import { changesBetween, pagePart, pageText, visibleTexts } from './page-text.ts';
+
+/** Joining and tidying can put a secret together that the page had in pieces. */
+export function withoutSecrets(lines: Line[], host: BrowserHost): Line[] {
+  const texts = lines.map(({ text }) => text);
+  const hidden = hideInAll(texts, host);
+  return hidden === texts ? lines : lines.map((line, index) => ({ ...line, text: hidden[index] ?? '' }));
+}
+
+export function joinOutputs(...outputs: (ToolOutput | undefined)[]): ToolOutput {
+  return {
+    note: outputs.flatMap((output) => output?.note ?? []).join(' ') || undefined,
+    pages: outputs.flatMap((output) => output?.pages ?? []),
+    failed: outputs.some((output) => output?.failed) || undefined,
+  };
+}
+
+export const said = (host: BrowserHost, url: string, text: string): PageText => ({
+  url: host.hideSecrets(url),
+  text: shorten(host.hideSecrets(text), 2000),
+});
+
+function takeNotices({ notices, host }: Session): ToolOutput[] {
+  return notices
+    .splice(0)
+    .map((notice) => ('note' in notice ? notice : { pages: [said(host, notice.url, notice.text)] }));
+}
+
+/** The buttons have refs, so that a model without the `dialog` tool can answer too. */
+function dialogOutput({ dialog, url }: Tab, host: BrowserHost): ToolOutput {
+  const question = said(host, url, dialog?.message() ?? '');
+  const text = `(dialog)\n${tidy(question.text)}\nbutton "OK" [ref=ok]\nbutton "Cancel" [ref=cancel]\n(end of dialog)`;
+  return { note: `A ${dialog?.type()} dialog blocks the page until it is answered.`, pages: [{ ...question, text }] };
+}
+
+/** Says once that the last navigation went wrong. */
+function takeFailure(tab: Tab, host: BrowserHost): ToolOutput | undefined {
+  const { url, error, status = 0, isFromProxy } = tab.outcome;
+  tab.outcome = { url };
+  const refusal = error || isFromProxy ? host.proxyFailure(url) : undefined;
+  if (!refusal && (!error || status >= 400))
+    return status >= 400 ? { note: `The server answered with status ${status}.` } : undefined;
+  return {
+    failed: true,
+    note: 'The page could not be opened.',
+    pages: [said(host, url, refusal ?? `${url}: ${error}`)],
+  };
+}
+
+function changesOutput(
+  page: Capture,
+  lines: Line[],
+  seen: NonNullable<Tab['seen']>,
+  budget: number,
+): ToolOutput | undefined {
+  const texts = visibleTexts(lines);
+  const changes = changesBetween(seen.lines, texts);
+  if (!changes) return undefined;
+  if (changes.length === 0 && seen.url === page.url) return { note: 'Nothing changed on the page.' };
+  const { length } = changes.join('\n');
+  if (length > budget - 600 || length > texts.join('\n').length * 0.7) return undefined;
+  const links = page.links.filter((link) => !seen.links.has(link));
+  const known = new Set(seen.hidden);
+  const hidden = lines.filter((line) => line.hidden && !known.has(line.text));
+  const text = pageText({ ...page, links }, [...changes.map((text) => ({ text })), ...hidden]);
+  return { note: 'What changed (+ came, - went); the rest of the page and its refs are as before:', pages: [text] };
+}
+
+async function look(tab: Tab, context: ToolContext, view: 'changes' | number): Promise<ToolOutput> {
+  const { host } = context.browser;
+  const failure = takeFailure(tab, host);
+  if (failure?.failed) return failure;
+  if (tab.url === 'about:blank' && !tab.watch.site) return { note: 'No page is open in this tab: navigate to one.' };
+  const page = await capture(tab, host);
+  const lines = withoutSecrets(snapshotLines(page.pieces), host);
+  const { seen } = tab;
+  const hidden = lines.flatMap((line) => (line.hidden ? line.text : []));
+  tab.seen = { url: page.url, lines: visibleTexts(lines), hidden, links: new Set(page.links) };
+  const changes = view === 'changes' && seen && changesOutput(page, lines, seen, context.pageBudget);
+  if (changes) return joinOutputs(failure, changes);
+  const part = pagePart(page, lines, context.pageBudget, 'snapshot', view === 'changes' ? 1 : view);
+  return joinOutputs(failure, { note: part.note, pages: [{ ...part.page, isState: true }] });
+}
+
+/** The current tab: one part of its snapshot, or what changed since the model last saw it. */
+export async function observe(context: ToolContext, view: 'changes' | number = 1): Promise<ToolOutput> {
+  for (let tries = 1; ; tries++) {
+    const { session, tab } = await context.browser.ready();
+    try {
+      const output = tab.dialog ? dialogOutput(tab, session.host) : await look(tab, context, view);
+      return joinOutputs(...takeNotices(session), output);
+    } catch (error) {
+      if (!(error instanceof Interrupted || tab.isBlocked) || tries === 2) throw error;
+    }
+  }
+}

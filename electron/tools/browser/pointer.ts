@@ -1,0 +1,140 @@
+import { z } from 'zod';
+import { Problem } from '../../../shared/problem.ts';
+import type { Tab } from '../../browser/tab.ts';
+import { pointOn, type Target } from '../../browser/target.ts';
+import { type ToolContext, tool } from '../tool.ts';
+import { act, failure, pointing, requireSame } from './act.ts';
+import { answerDialog, answerEffect } from './dialog.ts';
+import { bareRef, locate, type Place, place, Ref } from './inputs.ts';
+
+export async function clickOn(target: Target, tab: Tab, { browser }: ToolContext, how = {}): Promise<void> {
+  const { x, y } = await pointOn(target, browser.host);
+  await tab.bounded(tab.page.mouse.click(x, y, how));
+}
+
+function dialogAnswerOf({ ref }: Place): { accept: boolean } | undefined {
+  const button = ref && bareRef(ref);
+  return button === 'ok' || button === 'cancel' ? { accept: button === 'ok' } : undefined;
+}
+
+export const click = tool({
+  name: 'click',
+  description: 'Click an element by its ref, or at x and y. Returns what changed.',
+  input: z.object({ ...place, how: z.enum(['single', 'double', 'right']).optional() }),
+  essential: true,
+  async effect(input, context) {
+    const answer = dialogAnswerOf(input);
+    return answer ? answerEffect(answer, context) : pointing(await locate(input, context));
+  },
+  async run(input, context, judged) {
+    const answer = dialogAnswerOf(input);
+    if (answer) return answerDialog(answer, context, judged);
+    const target = await locate(input, context);
+    requireSame(pointing(target), judged);
+    const how = { clickCount: input.how === 'double' ? 2 : 1, button: input.how === 'right' ? 'right' : 'left' };
+    return act(context, { target, perform: (tab) => clickOn(target, tab, context, how) });
+  },
+});
+
+export const hover = tool({
+  name: 'hover',
+  description: 'Move the pointer over an element, or to x and y.',
+  input: z.object(place),
+  effect: async (input, context) => pointing(await locate(input, context)),
+  async run(input, context, judged) {
+    const target = await locate(input, context);
+    requireSame(pointing(target), judged);
+    return act(context, {
+      target,
+      async perform(tab, { host }) {
+        const { x, y } = await pointOn(target, host);
+        await tab.bounded(tab.page.mouse.move(x, y));
+      },
+    });
+  },
+});
+
+export const check = tool({
+  name: 'check',
+  description: 'Tick a checkbox, radio button or switch, or untick it with checked=false.',
+  input: z.object({ ref: Ref, checked: z.boolean().optional() }),
+  effect: async (input, context) => pointing(await locate(input, context)),
+  async run({ ref, checked = true }, context, judged) {
+    const target = await locate({ ref }, context);
+    requireSame(pointing(target), judged);
+    if (!target.identity.isCheckable) throw new Problem('That element cannot be ticked: use click.');
+    if (target.identity.isChecked === checked) return { note: `It was ${checked ? 'ticked' : 'unticked'} already.` };
+    return act(context, {
+      target,
+      perform: (tab) => clickOn(target, tab, context),
+      async verify() {
+        const { isChecked } = await target.document.call('identify', target.ref);
+        if (isChecked !== checked) return failure(`The page left it ${isChecked ? 'ticked' : 'unticked'}.`);
+      },
+    });
+  },
+});
+
+export const drag = tool({
+  name: 'drag',
+  description: 'Drag from an element (or x, y) to another (or to_x, to_y).',
+  input: z.object({ ...place, to_ref: place.ref, to_x: place.x, to_y: place.y }),
+  writes: true,
+  effect: async (input, context) => pointing(await locate(input, context)),
+  async run(input, context, judged) {
+    const target = await locate(input, context);
+    const goal = await locate({ ref: input.to_ref, x: input.to_x, y: input.to_y }, context);
+    requireSame(pointing(target), judged);
+    // Selected text goes where it is dropped, past the gate (P1, P2).
+    if (goal.document !== target.document) throw new Problem('A drag must start and end in the same frame.');
+    return act(context, {
+      target,
+      async perform(tab, { host }) {
+        const { mouse } = tab.page;
+        await pointOn(goal, host);
+        const from = await pointOn(target, host);
+        await tab.bounded(mouse.move(from.x, from.y).then(() => mouse.down()));
+        try {
+          await tab.bounded(mouse.move(from.x + 6, from.y + 6, { steps: 2 }));
+          const to = await pointOn(goal, host, { isDrop: true });
+          await tab.bounded(mouse.move(to.x, to.y, { steps: 6 }).then(() => mouse.move(to.x, to.y)));
+          if ((await locate(to, context)).document !== target.document) await tab.page.keyboard.press('Escape');
+        } finally {
+          await tab.bounded(mouse.up());
+        }
+      },
+    });
+  },
+});
+
+const DIRECTIONS = { up: [0, -1], down: [0, 1], left: [-1, 0], right: [1, 0] } as const;
+
+async function scrolled(input: Place, context: ToolContext) {
+  if (input.ref || input.x !== undefined) return locate(input, context);
+  const { tab } = await context.browser.ready();
+  return { document: await tab.documents.main(), element: 'the page', ref: null };
+}
+
+export const scroll = tool({
+  name: 'scroll',
+  description: 'Scroll the page, or the pane around an element. Needed only to load more or before a screenshot.',
+  input: z.object({
+    direction: z.enum(['down', 'up', 'left', 'right', 'top', 'bottom']).optional(),
+    screens: z.number().min(0.1).max(100).optional(),
+    ...place,
+  }),
+  effect: async (input, context) => pointing(await scrolled(input, context)),
+  async run({ direction = 'down', screens = 1, ...input }, context) {
+    const target = await scrolled(input, context);
+    const isToEnd = direction === 'top' || direction === 'bottom';
+    const [x, y] = DIRECTIONS[isToEnd ? (direction === 'top' ? 'up' : 'down') : direction];
+    const far = isToEnd ? 10_000 : screens;
+    return act(context, {
+      target,
+      async perform() {
+        const { moved, percent } = await target.document.call('scroll', target.ref, x * far, y * far);
+        return { note: moved ? `Scrolled to ${percent}%.` : 'It scrolls no further that way.' };
+      },
+    });
+  },
+});

@@ -1,0 +1,53 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { z } from 'zod';
+import { capture } from '../../browser/capture.ts';
+import { snapshotLines, tidy } from '../../browser/snapshot-lines.ts';
+import { type ToolContext, tool } from '../tool.ts';
+import { act, failure } from './act.ts';
+import { Text } from './inputs.ts';
+import { withoutSecrets } from './observe.ts';
+import { visibleTexts } from './page-text.ts';
+
+/** Goes by the snapshot, so that waiting cannot be used to guess a secret or hidden text. */
+async function shows(text: string, { browser }: ToolContext): Promise<boolean> {
+  const { tab } = await browser.ready();
+  const { pieces } = await capture(tab, browser.host);
+  const lines = visibleTexts(withoutSecrets(snapshotLines(pieces), browser.host));
+  return lines.join(' ').toLowerCase().includes(tidy(text).toLowerCase());
+}
+
+export const wait = tool({
+  name: 'wait',
+  description: 'Wait until a text shows (or is gone), or for some seconds. Actions wait for the page by themselves.',
+  input: z.object({
+    text: Text.optional(),
+    gone: z.boolean().optional(),
+    seconds: z.number().min(0).max(60).optional(),
+  }),
+  effect: () => ({ kind: 'read' }),
+  run: ({ text, gone = false, seconds = text ? 15 : 1 }, context) =>
+    act(context, {
+      async perform() {
+        const { signal } = context;
+        if (!text) return sleep(seconds * 1000, undefined, { signal });
+        const deadline = performance.now() + seconds * 1000;
+        while ((await shows(text, context)) === gone) {
+          if (performance.now() > deadline)
+            return failure(`The text ${gone ? 'was still there' : 'had not come'} after ${seconds} s.`);
+          await sleep(150, undefined, { signal });
+        }
+      },
+    }),
+});
+
+export const handOver = tool({
+  name: 'hand_over',
+  description: 'Give the user the browser, for a human check or a sign-in. Returns a snapshot when they hand it back.',
+  input: z.object({ reason: z.string() }),
+  essential: true,
+  effect: () => ({ kind: 'read' }),
+  async run({ reason }, context) {
+    await context.handOver(reason);
+    return act(context, { perform: async () => ({ note: 'The user has handed the browser back.' }), isWhole: true });
+  },
+});
