@@ -1,5 +1,5 @@
 import type { CDPSession } from 'playwright-core';
-import { messageOf } from '../../shared/problem.ts';
+import { messageOf, Problem } from '../../shared/problem.ts';
 import type * as pageApi from './page/entry.ts';
 import pageScript from './page/entry.ts?page-script';
 import type { Walked } from './page/pieces.ts';
@@ -14,8 +14,12 @@ const POINTER_EVENTS = /^(click|dblclick|mouse(down|up|enter|over)|pointer(down|
 const MOST_LISTENERS = 400;
 
 /** The document or the element is no longer there. */
-export class Gone extends Error {
+export class Gone extends Problem {
   override name = 'Gone';
+
+  constructor() {
+    super('The page changed during this call: take a new snapshot.');
+  }
 }
 
 const isGone = (error: unknown): boolean =>
@@ -42,14 +46,14 @@ export class PageDocument {
   /** `null` for a sandboxed frame. */
   origin = '';
   #api: string;
-  #contextId: number;
+  readonly contextId: number;
   #document?: string;
   #listening = new Set<number>();
 
   private constructor(place: DocumentPlace, api: string, contextId: number) {
     this.place = place;
     this.#api = api;
-    this.#contextId = contextId;
+    this.contextId = contextId;
   }
 
   static async enter(place: DocumentPlace, prefix: string): Promise<PageDocument> {
@@ -120,7 +124,7 @@ export class PageDocument {
     if (nodeIds.length === 0) return;
     const { session } = this.place;
     const resolving = nodeIds.map((backendNodeId) =>
-      session.send('DOM.resolveNode', { backendNodeId, executionContextId: this.#contextId, objectGroup: name }).then(
+      session.send('DOM.resolveNode', { backendNodeId, executionContextId: this.contextId, objectGroup: name }).then(
         ({ object: { objectId } }) => (objectId ? [{ objectId }] : []),
         () => [],
       ),

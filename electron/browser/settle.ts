@@ -17,7 +17,7 @@ async function arrival(session: Session, tab: Tab, signal: AbortSignal): Promise
 }
 
 /** Whether a download is on its way. */
-async function quiet(tab: Tab, framed: PageDocument | undefined, limit: number): Promise<boolean> {
+async function quiet({ pulse }: Session, tab: Tab, framed: PageDocument | undefined, limit: number): Promise<boolean> {
   const { isFresh } = tab;
   tab.isFresh = false;
   const waits = [
@@ -25,6 +25,8 @@ async function quiet(tab: Tab, framed: PageDocument | undefined, limit: number):
     framed?.call('quiet', limit, false),
   ];
   const results = await Promise.allSettled(waits);
+  const [main] = results;
+  if (main?.status === 'fulfilled' && main.value?.isClosing) await pulse.until(() => tab.isBlocked, PATIENCE_MS);
   return results.some((result) => {
     if (result.status === 'fulfilled') return result.value?.startsDownload;
     if (result.reason instanceof Gone || result.reason instanceof Interrupted) return false;
@@ -54,7 +56,7 @@ export async function settle(session: Session, signal: AbortSignal, downloadsBef
     const { activity } = tab;
     const framed = acted?.place.owner && tab === opener ? acted : undefined;
     const limit = Math.max(0, Math.min(QUIET_MS, deadline - pulse.now()));
-    if ((await quiet(tab, framed, limit)) || tab.endedEmpty) expectsDownload = true;
+    if ((await quiet(session, tab, framed, limit)) || tab.endedEmpty) expectsDownload = true;
     tab.endedEmpty = false;
     const hadRequests = tab.requests.size > 0;
     await pulse.until(

@@ -48,6 +48,7 @@ export class Tab {
   /** What the model last saw of this tab. */
   seen?: { url: string; lines: string[]; hidden: string[]; links: Set<string> };
   #pulse: Pulse;
+  #commits = 0;
 
   private constructor(page: Page, session: CDPSession, id: string, { hold, pulse, prefixes }: TabSurroundings) {
     this.page = page;
@@ -69,9 +70,10 @@ export class Tab {
     const session = await page.context().newCDPSession(page);
     const { targetInfo } = await session.send('Target.getTargetInfo');
     const tab = new Tab(page, session, targetInfo.targetId, surroundings);
-    // Not awaited: a popup may be blocked by a dialog from its first line on. Later calls queue behind these.
-    session.send('Page.enable').catch(() => {});
+    const enabling = session.send('Page.enable').catch(() => {});
     session.send('Page.addScriptToEvaluateOnNewDocument', { source: WORLD_SCRIPT, worldName: WORLD }).catch(() => {});
+    // A popup may be blocked by a dialog from its first line on, so calls to it just queue behind these.
+    if (!tab.watch.newborn) await enabling;
     return tab;
   }
 
@@ -104,9 +106,13 @@ export class Tab {
     this.watch.expected = url;
     this.outcome = { url };
     this.requests.clear();
-    let isAnswered = false;
+    const commits = this.#commits;
+    let [isAnswered, bringsPage] = [false, false];
+    // The answer comes before the new document does.
+    const hasArrived = () => isAnswered && (!bringsPage || this.#commits > commits);
     const answer = this.session.send('Page.navigate', { url }).then(
-      ({ errorText, isDownload }) => {
+      ({ errorText, isDownload, loaderId }) => {
+        bringsPage = loaderId !== undefined && !isDownload && errorText !== 'net::ERR_ABORTED';
         if (isDownload) this.endedEmpty = true;
         else if (errorText && !this.outcome.status) this.outcome.error = errorText;
       },
@@ -117,7 +123,7 @@ export class Tab {
       this.#pulse.beat();
     });
     try {
-      await this.#pulse.until(() => isAnswered || this.isBlocked, NAVIGATION_MS, signal);
+      await this.#pulse.until(() => hasArrived() || this.isBlocked, NAVIGATION_MS, signal);
     } finally {
       if (!isAnswered && !this.isBlocked) await this.stop();
       this.watch.expected = undefined;
@@ -189,6 +195,7 @@ export class Tab {
       this.url = frame.unreachableUrl ?? frame.url + (frame.urlFragment ?? '');
       if (frame.unreachableUrl)
         this.outcome = { ...this.outcome, url: this.url, error: this.outcome.error ?? 'no page' };
+      this.#commits++;
       this.isFresh = true;
       this.seen = undefined;
       this.endedEmpty = false;

@@ -94,13 +94,15 @@ function aimAt(element: Element, isDrop: boolean): Aim {
   for (const surface of surfaces) {
     for (const point of pointsOn(surface)) {
       const hit = elementAt(point.x, point.y);
-      // What is being dragged may lie over its goal.
-      if (isDrop) return point;
+
       // A link inside a label would take the click.
       if (isWithin(hit, surface) && (surface === element || !hit?.closest('a[href]'))) return point;
       if (hit && !isWithin(surface, hit)) cover ??= hit;
     }
   }
+  // What is being dragged may lie over its goal.
+  const [middle] = isDrop ? pointsOn(element) : [];
+  if (middle) return middle;
   return cover ? { obstacle: 'covered', by: identityOf(cover) } : { obstacle: 'unseen' };
 }
 

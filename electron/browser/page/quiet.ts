@@ -44,7 +44,10 @@ export async function loaded(): Promise<void> {
 }
 
 /** Waits for a frame in which nothing changed and no short timer or animation is left. */
-export async function quiet(limitMs: number, isFresh: boolean): Promise<{ startsDownload: boolean }> {
+export async function quiet(
+  limitMs: number,
+  isFresh: boolean,
+): Promise<{ startsDownload: boolean; isClosing: boolean }> {
   if (isFresh) await loaded();
   const isInert = isFresh && !document.querySelector('script:not([type*=json]),[onload],meta[http-equiv=refresh i]');
   let hasChanged = false;
@@ -65,7 +68,7 @@ export async function quiet(limitMs: number, isFresh: boolean): Promise<{ starts
     if (!hasChanged || ++restlessFrames > 20) break;
   }
   observer.disconnect();
-  const result = { startsDownload };
+  const result = { startsDownload, isClosing: window.closed };
   startsDownload = false;
   return result;
 }

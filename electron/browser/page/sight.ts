@@ -92,7 +92,11 @@ export class Sight {
   }
 
   #opacity(box: Box): number {
-    box.opacity ??= Number(box.style.opacity) * (box.parent ? this.#opacity(box.parent) : 1);
+    if (box.opacity === undefined) {
+      const { opacity, filter } = box.style;
+      const filtered = filter === 'none' ? 1 : Number(filter.match(/opacity\(([\d.]+)\)/)?.[1] ?? 1);
+      box.opacity = Number(opacity) * filtered * (box.parent ? this.#opacity(box.parent) : 1);
+    }
     return box.opacity;
   }
 

@@ -70,6 +70,7 @@ export async function act(context: ToolContext, { target, perform, verify, isWho
   await settle(session, context.signal, downloadsBefore, target?.document);
   // An element that went away with its page has had its effect.
   const verdict = outcome?.failed ? undefined : await verify?.().catch(() => undefined);
-  if (session.current !== tab && session.current) session.current.seen = undefined;
+  const { tab: current } = await context.browser.ready();
+  if (current !== tab) current.seen = undefined;
   return joinOutputs(outcome, verdict, await observe(context, isWhole ? 1 : 'changes'));
 }

