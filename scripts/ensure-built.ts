@@ -8,6 +8,7 @@ const COMMON = ['shared/**/*.*', 'package-lock.json', 'electron.vite.config.ts',
 const SOURCES = {
   main: ['electron/**/*.*', 'resources/**/*.*', ...COMMON],
   renderer: ['renderer/**/*.*', ...COMMON],
+  types: ['electron/guard/**/*.*', 'tsconfig.guard.json', ...COMMON],
 };
 export type Part = keyof typeof SOURCES;
 
@@ -24,6 +25,12 @@ function fingerprint(part: Part): string {
 const isStale = (part: Part): boolean =>
   !existsSync(stampOf(part)) || readFileSync(stampOf(part), 'utf8') !== fingerprint(part);
 
+function build(part: Part): boolean {
+  if (part === 'types') return runPackage('typescript/bin/tsc', ['-p', 'tsconfig.guard.json'], { toStderr: true });
+  const args = ['build', '--logLevel', 'error', '--ignoreConfigWarning'];
+  return runPackage('electron-vite/bin/electron-vite.js', args, { env: { BUILD_PART: part }, toStderr: true });
+}
+
 /** Builds the parts whose sources have changed. Commands that start together wait for one build. */
 export async function ensureBuilt(parts: Part[] = ['main', 'renderer']): Promise<void> {
   if (!parts.some(isStale)) return;
@@ -37,8 +44,7 @@ export async function ensureBuilt(parts: Part[] = ['main', 'renderer']): Promise
   try {
     for (const part of parts.filter(isStale)) {
       const sources = fingerprint(part);
-      const args = ['build', '--logLevel', 'error', '--ignoreConfigWarning'];
-      if (!runPackage('electron-vite/bin/electron-vite.js', args, { env: { BUILD_PART: part }, toStderr: true })) {
+      if (!build(part)) {
         console.error('The build failed; see the error above.');
         process.exit(1);
       }

@@ -18,7 +18,7 @@ function phraseSource(phrase: string): string {
   return edge(plain.slice(0, 1), '<') + escapeRegex(plain).replace(/\s+/g, ' ') + edge(plain.slice(-1), '');
 }
 
-function withTerms(source: string, terms: Record<string, string>, open: string[] = []): string {
+export function withTerms(source: string, terms: Record<string, string>, open: string[] = []): string {
   return source.replace(/(?<!\\)\{\{([a-z][\w-]*)\}\}/gi, (whole, name: string) => {
     const term = Object.hasOwn(terms, name) ? terms[name] : undefined;
     if (term === undefined) throw new BadInput(`There is no term ${whole}; define it, or write \\{ for a brace`);

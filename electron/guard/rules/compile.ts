@@ -2,6 +2,12 @@ import { type AST, RegExpParser, visitRegExpAST } from '@eslint-community/regexp
 import { escapeRegex, type RegexSource } from '../../../shared/rules/pattern.ts';
 import { fold } from './fold.ts';
 import { applyEdits, type Edit, unedited } from './mapped-text.ts';
+import { type Requirements, requirementsOf } from './required-text.ts';
+
+export interface Compiled {
+  regex: RegExp;
+  requirements: Requirements[];
+}
 
 export function syntaxOf({ source, flags }: RegexSource): AST.Pattern {
   const mode = { unicode: flags.includes('u'), unicodeSets: flags.includes('v') };
@@ -23,7 +29,7 @@ function editFor(node: AST.Character): Edit | undefined {
 }
 
 /** Fits a pattern to the folded copy: its letters are folded too, and a space matches any white space. */
-export function compile(written: RegexSource): RegExp {
+function fitted(written: RegexSource): Compiled {
   const edits: Edit[] = [];
   visitRegExpAST(syntaxOf(written), {
     onCharacterEnter(node) {
@@ -31,5 +37,20 @@ export function compile(written: RegexSource): RegExp {
       if (edit) edits.push(edit);
     },
   });
-  return new RegExp(applyEdits(unedited(written.source), edits).text, `${written.flags}g`);
+  const source = applyEdits(unedited(written.source), edits).text;
+  return {
+    regex: new RegExp(source, `${written.flags}g`),
+    requirements: requirementsOf(syntaxOf({ source, flags: written.flags })),
+  };
+}
+
+// The studio compiles the whole table at each keystroke, and all but one pattern are as before.
+const known = new Map<string, Compiled>();
+
+export function compile(written: RegexSource): Compiled {
+  const key = `${written.flags}/${written.source}`;
+  const compiled = known.get(key) ?? fitted(written);
+  if (known.size > 5000) known.clear();
+  known.set(key, compiled);
+  return compiled;
 }

@@ -1,9 +1,24 @@
 import type { Span } from '../../../shared/passage.ts';
+import { codeUnitsOf, skipAscii } from './code-units.ts';
 import { lookAlikeEdits, PLAIN_FORMS } from './look-alikes.ts';
 import { applyEdits, type Edit, type MappedText, unedited } from './mapped-text.ts';
 
-// All but ASCII and the common letters that folding never changes. Most text holds next to none of it.
-const UNUSUAL = /[^\0-\x7f\u00c0-\u00ff\u0410-\u044f\u3001\u3002\u3041-\u3096\u30a1-\u30fc\u4e00-\u9fff]+/g;
+// ASCII and the common letters that folding never changes. Most text holds next to nothing else.
+const USUAL = new Uint8Array(0x10000).fill(1, 0, 0x80).fill(1, 0xc0, 0x100).fill(1, 0x410, 0x450);
+USUAL.fill(1, 0x3001, 0x3003).fill(1, 0x3041, 0x3097).fill(1, 0x30a1, 0x30fd).fill(1, 0x4e00, 0xa000);
+
+function unusualRuns(units: Uint16Array): Span[] {
+  const runs: Span[] = [];
+  for (let index = 0; index < units.length; index++) {
+    index = skipAscii(units, index);
+    if (index === units.length || USUAL[units[index] as number]) continue;
+    const start = index;
+    while (index < units.length && !USUAL[units[index] as number]) index++;
+    runs.push({ start, end: index });
+  }
+  return runs;
+}
+
 const CLUSTER =
   /(\p{Default_Ignorable_Code_Point}+)|.(?:(?!\p{Default_Ignorable_Code_Point})[\p{M}\u1161-\u11ff\uff9e\uff9f]){0,30}/gsu;
 const STARTS_WITH_MARK = /^(?!\p{Default_Ignorable_Code_Point})\p{M}/u;
@@ -30,6 +45,8 @@ function payloadOf(run: string, before: string): string | undefined {
   return run.length >= 16 && new Set(run).size > 1 ? '' : undefined;
 }
 
+const known = new Map<string, string>();
+
 export interface Folded extends MappedText {
   /** The invisible characters of the original that carry data. */
   payloads: Span[];
@@ -39,8 +56,14 @@ export interface Folded extends MappedText {
 export function fold(original: string): Folded {
   const edits: Edit[] = [];
   const payloads: Span[] = [];
-  const known = new Map<string, string>();
-  for (const { 0: found, index } of original.matchAll(UNUSUAL)) {
+  for (const unusual of unusualRuns(codeUnitsOf(original))) {
+    const index = unusual.start;
+    const found = original.slice(index, unusual.end);
+    const seen = known.get(found);
+    if (seen !== undefined) {
+      if (seen !== found) edits.push({ start: index, end: index + found.length, text: seen });
+      continue;
+    }
     // An accent is folded with the letter before it.
     const from = index > 0 && STARTS_WITH_MARK.test(found) ? index - 1 : index;
     const run = original.slice(from, index + found.length);
@@ -55,7 +78,7 @@ export function fold(original: string): Folded {
         edits.push({ start, end, text: payload && payload.length > 3 ? ` ${payload} ` : '' });
       } else {
         const text = known.get(cluster) ?? foldCharacter(cluster);
-        known.set(cluster, text);
+        if (cluster.length === 1 && !STARTS_WITH_MARK.test(cluster)) known.set(cluster, text);
         if (text !== cluster) edits.push({ start, end, text });
       }
     }

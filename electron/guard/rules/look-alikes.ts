@@ -17,12 +17,12 @@ const TO_LATIN = new Map([
 const TO_CYRILLIC = new Map(CYRILLIC.map(([cyrillic, latin]) => [latin, cyrillic]));
 
 const FOREIGN = /[\u0370-\u058f]/;
-const MIXED = /[a-z][\u0370-\u058f]|[\u0370-\u058f][a-z]/i;
+const MIXED = /[\u0370-\u058f](?:[a-zA-Z]|(?<=[a-zA-Z].))/;
 const WORD = /[a-z\u00c0-\u00ff\u0370-\u058f]+/gi;
 
 /** Puts a word that mixes scripts into one. Russian and Greek words stay as they are. */
 export function lookAlikeEdits(text: string): Edit[] {
-  if (!FOREIGN.test(text) || !MIXED.test(text)) return [];
+  if (!MIXED.test(text)) return [];
   const edits: Edit[] = [];
   let isAmidLatin = true;
   for (const { 0: word, index } of text.matchAll(WORD)) {

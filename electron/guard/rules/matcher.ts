@@ -5,6 +5,7 @@ import { compile } from './compile.ts';
 import { decodedExcerpts, decodings } from './decode.ts';
 import { fold } from './fold.ts';
 import { type MappedText, overlapping, unionOf } from './mapped-text.ts';
+import { createPrefilter, type Window } from './prefilter.ts';
 import { VALIDATORS } from './validators.ts';
 
 export interface Hit extends Span {
@@ -26,14 +27,16 @@ export interface Matches {
   unchecked: Hit[];
 }
 
-function* matchesIn(view: MappedText, rule: Rule, regex: RegExp, windows: Span[]): Generator<Span> {
-  const { text } = view;
-  for (const window of windows) {
-    regex.lastIndex = window.start;
-    for (let found = regex.exec(text); found; found = regex.exec(text)) {
-      const span = { start: found.index, end: regex.lastIndex };
-      if (found[0] === '') regex.lastIndex += (text.codePointAt(span.end) ?? 0) > 0xffff ? 2 : 1;
-      else if (!rule.validator || VALIDATORS[rule.validator](found[0], text, span)) yield view.toOriginal(span);
+function* matchesIn(view: MappedText, rule: Rule, regex: RegExp, windows: Window[] = []): Generator<Span> {
+  let searched = 0;
+  for (const { start, end, sees } of windows) {
+    const text = view.text.slice(0, sees);
+    regex.lastIndex = Math.max(start, searched);
+    for (let found = regex.exec(text); found && found.index < end; found = regex.exec(text)) {
+      searched = regex.lastIndex;
+      const span = { start: found.index, end: searched };
+      if (found[0] === '') regex.lastIndex += (text.codePointAt(searched) ?? 0) > 0xffff ? 2 : 1;
+      else if (!rule.validator || VALIDATORS[rule.validator](found[0], view.text, span)) yield view.toOriginal(span);
     }
   }
 }
@@ -42,7 +45,8 @@ export type Matcher = (text: string, applies: (rule: Rule) => boolean, run?: Job
 
 /** Compiles rules once. Every rule reads the folded original, never another rule's replacement. */
 export function createMatcher({ rules, terms }: RuleSet): Matcher {
-  const compiled = rules.map((rule) => ({ rule, regex: compile(regexSourceOf(rule.pattern, terms)) }));
+  const compiled = rules.map((rule, index) => ({ rule, index, ...compile(regexSourceOf(rule.pattern, terms)) }));
+  const windowsIn = createPrefilter(compiled.map(({ requirements }) => requirements));
 
   return (text, applies, run = runUntimed) => {
     const folded = fold(text);
@@ -50,15 +54,18 @@ export function createMatcher({ rules, terms }: RuleSet): Matcher {
     const decoded = edits.length > 0 ? decodedExcerpts(folded, edits) : undefined;
     const disguised = unionOf(edits.map((edit) => folded.toOriginal(edit)));
 
-    const searches = compiled.filter(({ rule }) => applies(rule)).map((one) => ({ ...one, spans: [] as Span[] }));
+    const inFolded = windowsIn(folded.text);
+    const inDecoded = decoded ? windowsIn(decoded.text) : [];
+    const searches = compiled
+      .filter(({ rule, index }) => (inFolded[index]?.length || inDecoded[index]?.length) && applies(rule))
+      .map(({ rule, regex, index }) => ({ rule, regex, index, spans: [] as Span[] }));
     const jobs = searches.map((search) => () => {
-      const { rule, regex } = search;
+      const { rule, regex, index } = search;
       search.spans = [];
-      for (const span of matchesIn(folded, rule, regex, [{ start: 0, end: folded.text.length }]))
-        search.spans.push(span);
+      for (const span of matchesIn(folded, rule, regex, inFolded[index])) search.spans.push(span);
       if (!decoded) return;
       const plain = unionOf(search.spans);
-      for (const span of matchesIn(decoded, rule, regex, [{ start: 0, end: decoded.text.length }])) {
+      for (const span of matchesIn(decoded, rule, regex, inDecoded[index])) {
         if (overlapping(disguised, span).length > 0 && overlapping(plain, span).length === 0) search.spans.push(span);
       }
     });

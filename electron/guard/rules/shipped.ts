@@ -18,7 +18,9 @@ export const baseOf = (table: Table): RuleSet => (table.extends ? SHIPPED : PURI
 
 const shippedPatterns = new Set(SHIPPED.rules.map(({ pattern }) => pattern));
 
+export const isShippedPattern = (pattern: Rule['pattern']): boolean => shippedPatterns.has(pattern);
+
 /** The shipped patterns are known to take time in proportion to the text. Nothing is known of any other. */
 export const hasOnlyShippedPatterns = ({ rules, terms }: RuleSet): boolean =>
-  rules.every(({ pattern, enabled }) => !enabled || shippedPatterns.has(pattern)) &&
+  rules.every(({ pattern, enabled }) => !enabled || isShippedPattern(pattern)) &&
   Object.entries(SHIPPED.terms).every(([name, term]) => terms[name] === term);

@@ -1,0 +1,14 @@
+import { type Command, Option } from 'commander';
+
+export function register(program: Command): void {
+  program
+    .command('scan')
+    .description('Apply the rules and the purifier to text files. Exits with 1 if anything is found.')
+    .argument('<file...>', 'text files; - is standard input')
+    .option('--strict', 'add the strict rules')
+    .option('--rules <file>', 'use this table (JSON or CSV) instead of the rules in force')
+    .addOption(new Option('--purifier <strength>', 'how much to reword').choices(['off', 'light', 'strict']))
+    .option('--site <origin>', 'scan the files as pages of this site')
+    .option('--json', 'print the findings, and the text that a model would get')
+    .action(async (files, options) => (await import('../scan-files.ts')).scanFiles(files, options));
+}

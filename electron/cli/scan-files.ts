@@ -1,0 +1,73 @@
+import { buffer } from 'node:stream/consumers';
+import type { Source } from '../../shared/passage.ts';
+import { BadInput } from '../../shared/problem.ts';
+import { counted } from '../../shared/rules/counted.ts';
+import { RuleSettings } from '../../shared/rules/rule.ts';
+import type { ScanResult } from '../../shared/rules/scan-result.ts';
+import { typedUrl } from '../../shared/site.ts';
+import { decodeText } from '../../shared/text-encoding.ts';
+import { Engine } from '../guard/rules/engine.ts';
+import { countBefore } from '../guard/rules/mapped-text.ts';
+import { readBytes } from './read-text-file.ts';
+import { policyInForce, readTable } from './rule-source.ts';
+
+interface Options {
+  strict?: boolean;
+  rules?: string;
+  purifier?: RuleSettings['purifier'];
+  site?: string;
+  json?: boolean;
+}
+
+async function readInput(file: string): Promise<string> {
+  const bytes = file === '-' ? await buffer(process.stdin) : readBytes(file);
+  const text = decodeText(bytes);
+  if (text === undefined) throw new BadInput(`Cannot read ${file}: it is not a text file.`);
+  // Offsets count a UTF-8 byte order mark, as readFileSync(file, 'utf8') does.
+  return bytes.toString('utf8', 0, 3) === '\ufeff' ? `\ufeff${text}` : text;
+}
+
+/** Quotes a text so that it cannot steer the terminal, and so that invisible characters show. */
+const quoted = (text: string): string =>
+  JSON.stringify(text.length > 100 ? `${text.slice(0, 100)}…` : text).replace(/[\p{Cc}\p{Cf}]/gu, '·');
+
+function report(file: string, original: string, { findings, unchecked }: ScanResult): string[] {
+  const lineStarts = [0, ...Array.from(original.matchAll(/\n/g), ({ index }) => index + 1)];
+  const place = (offset: number): string => {
+    const line = countBefore(lineStarts, (start) => start > offset);
+    return `${file}:${line}:${offset - (lineStarts[line - 1] ?? 0) + 1}`;
+  };
+  return [
+    ...findings.map(
+      ({ rule, threat, match: { start, end } }) =>
+        `${place(start)}  ${rule}  ${threat}  ${quoted(original.slice(start, end))}`,
+    ),
+    ...unchecked.map(({ rule, start }) => `${place(start)}  ${rule}  unchecked from here on`),
+  ];
+}
+
+export async function scanFiles(files: string[], options: Options): Promise<void> {
+  const origin = options.site && typedUrl(options.site)?.origin;
+  if (options.site && !origin) throw new BadInput(`--site takes an origin such as https://shop.example.`);
+  const set = options.rules === undefined ? policyInForce().set : readTable(options.rules).set;
+  // The app's switches do not count here: the same flags give the same result on any machine.
+  const policy = { set, settings: RuleSettings.parse({ strict: options.strict, purifier: options.purifier }) };
+  const engine = new Engine();
+  const results = [];
+  for (const file of files) {
+    const original = await readInput(file);
+    const source: Source = origin ? { kind: 'site', name: origin } : { kind: 'file', name: file };
+    const result = await engine.scan(policy, original, { zone: 'untrusted', source });
+    for (const { kind, reason } of result.marks)
+      if (kind === 'unchecked') console.error(`chaperone: ${file}: ${reason}.`);
+    if (!options.json) for (const line of report(file, original, result)) console.log(line);
+    const { text, safe, findings, unchecked } = result;
+    results.push({ file, text, safe, findings, unchecked });
+  }
+  await engine.close();
+
+  const count = results.reduce((sum, { findings }) => sum + findings.length, 0);
+  if (options.json) console.log(JSON.stringify(results, null, 2));
+  else console.error(`${counted(count, 'finding')} in ${counted(files.length, 'file')}.`);
+  if (count > 0 || results.some(({ unchecked }) => unchecked.length > 0)) process.exitCode = 1;
+}

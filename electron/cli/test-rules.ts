@@ -1,0 +1,76 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { BadInput, messageOf } from '../../shared/problem.ts';
+import { counted } from '../../shared/rules/counted.ts';
+import type { ExampleResult } from '../../shared/rules/review.ts';
+import type { RuleSet } from '../../shared/rules/rule.ts';
+import { Engine } from '../guard/rules/engine.ts';
+import { review } from '../guard/rules/review.ts';
+import { policyInForce, readTable } from './rule-source.ts';
+
+const NO_EXAMPLES = 'The table has no examples, so nothing was tested: give a rule "examples": {"match": [...]}.';
+
+const titleOf = ({ expect, text }: ExampleResult): string =>
+  `${expect === 'match' ? 'must match' : 'must not match'} ${JSON.stringify(text)}`;
+
+const faultOf = ({ outcome }: ExampleResult): string =>
+  ({ hit: 'it matched', miss: 'it did not match', unchecked: 'the rule ran too long' })[outcome];
+
+// XML 1.0 has no way to write most control characters.
+const xml = (text: string): string =>
+  text.replace(/[\p{Cc}\p{Cs}\ufffe\uffff]/gu, '\ufffd').replace(/[<>&"]/g, (sign) => `&#${sign.charCodeAt(0)};`);
+
+function junit(suite: string, examples: ExampleResult[]): string {
+  const cases = examples.map((one) => ({ rule: one.rule, title: titleOf(one), fault: one.passed ? '' : faultOf(one) }));
+  if (cases.length === 0) cases.push({ rule: suite, title: 'has examples', fault: NO_EXAMPLES });
+  const counts = `tests="${cases.length}" failures="${cases.filter(({ fault }) => fault).length}"`;
+  return [
+    '<?xml version="1.0" encoding="UTF-8"?>',
+    `<testsuites ${counts}>`,
+    `  <testsuite name="${xml(suite)}" ${counts}>`,
+    ...cases.map(({ rule, title, fault }) => {
+      const failure = fault && `<failure message="${xml(fault)}"/>`;
+      return `    <testcase classname="${xml(rule)}" name="${xml(title)}">${failure}</testcase>`;
+    }),
+    '  </testsuite>',
+    '</testsuites>',
+  ].join('\n');
+}
+
+function writeReport(path: string, report: string): void {
+  try {
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, `${report}\n`);
+  } catch (error) {
+    throw new BadInput(`Cannot write ${path}: ${messageOf(error)}.`);
+  }
+}
+
+function rulesToTest(file: string | undefined): { set: RuleSet; ids: string[] } {
+  const { set, table = set } = file === undefined ? { ...policyInForce(), table: undefined } : readTable(file);
+  return { set, ids: table.rules.map(({ id }) => id) };
+}
+
+export async function testRules(
+  file: string | undefined,
+  options: { junit?: string | true; json?: boolean },
+): Promise<void> {
+  if (options.junit === true && options.json) throw new BadInput('With --json, give --junit a file to write to.');
+  const { set, ids } = rulesToTest(file);
+  const engine = new Engine();
+  const { examples, warnings } = await review(engine, set, ids);
+  await engine.close();
+
+  const failed = examples.filter(({ passed }) => !passed);
+  const passed = examples.length > 0 && failed.length === 0;
+  const report = junit(file ?? 'rules in force', examples);
+  if (typeof options.junit === 'string') writeReport(options.junit, report);
+  if (options.junit === true) console.log(report);
+  if (options.json) console.log(JSON.stringify({ passed, examples, warnings }, null, 2));
+
+  const say = options.json || options.junit === true ? console.error : console.log;
+  for (const { rule, message } of warnings) say(`warning  ${rule}: ${message}`);
+  for (const one of failed) say(`FAIL  ${one.rule}: ${titleOf(one)}, but ${faultOf(one)}`);
+  say(examples.length === 0 ? NO_EXAMPLES : `${counted(examples.length, 'example')}, ${failed.length} failed.`);
+  if (!passed) process.exitCode = 1;
+}

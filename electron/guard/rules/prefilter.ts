@@ -1,0 +1,134 @@
+import type { Span } from '../../../shared/passage.ts';
+import { type Alphabet, type Automaton, createAutomaton } from './automaton.ts';
+import { codeUnitsOf } from './code-units.ts';
+import { countBefore, unionOf } from './mapped-text.ts';
+import type { Clause, Requirements } from './required-text.ts';
+
+/** Where a match could start. To decide, a pattern needs the text up to `sees`. */
+export interface Window extends Span {
+  sees: number;
+}
+
+const BLOCK_BITS = 5;
+/** A longer string would tell little more, and make the automaton too large for the processor's cache. */
+const LONGEST = 10;
+const SCRIPT = /[\u0400-\u052f\u3000-\u9fff]/;
+const SOLID = new Uint8Array(0x10000).fill(1);
+for (const space of '\t\n\v\f\r \u1680') SOLID[space.charCodeAt(0)] = 0;
+
+// `\b` takes any letter outside ASCII for a gap, so ASCII and the other scripts are read in separate passes.
+const ASCII: Alphabet = { bits: 5, symbols: new Uint8Array(0x10000).fill(27, 0x30, 0x3a) };
+for (let letter = 1; letter <= 26; letter++) ASCII.symbols[0x40 + letter] = ASCII.symbols[0x60 + letter] = letter;
+
+const OTHER: Alphabet = { bits: 7, symbols: SOLID.slice().fill(0, 0, 0x80) };
+for (let code = 0x410; code < 0x450; code++) OTHER.symbols[code] = 2 + (code % 32);
+for (let code = 0x3000; code < 0xa000; code++) OTHER.symbols[code] = 2 + (code % 126);
+
+/** Where each block ends. White space does not count, since a space in a pattern matches any amount of it. */
+function blockEnds(units: Uint16Array): Int32Array {
+  const ends = new Int32Array((units.length >> BLOCK_BITS) + 1);
+  let solid = 0;
+  for (let index = 0; index < units.length; index++) {
+    ends[solid >> BLOCK_BITS] = index + 1;
+    solid += SOLID[units[index] as number] as number;
+  }
+  return ends.fill(units.length, solid >> BLOCK_BITS);
+}
+
+/** For each label, the blocks in which one of its strings ends. */
+function sightings(find: Automaton, units: Uint16Array, ends: Int32Array, count: number): (number[] | undefined)[] {
+  const blocksOf = new Array<number[] | undefined>(count).fill(undefined);
+  const lastOf = new Int32Array(count).fill(-1);
+  let block = 0;
+  find(units, (labels, index) => {
+    while (block < ends.length - 1 && (ends[block] as number) <= index) block++;
+    for (const label of labels) {
+      if (lastOf[label] === block) continue;
+      lastOf[label] = block;
+      blocksOf[label] ??= [];
+      blocksOf[label].push(block);
+    }
+  });
+  return blocksOf;
+}
+
+/** The blocks in which a match could start, given the blocks that hold each of the things that it needs. */
+function likelyStarts(needed: number[][], reach: number): Span[] {
+  const rarest = needed.reduce((a, b) => (b.length < a.length ? b : a));
+  const isNear = (blocks: number[], at: number): boolean =>
+    (blocks[countBefore(blocks, (other) => other >= at - reach)] ?? Number.NaN) <= at + reach;
+  return rarest
+    .filter((at) => needed.every((blocks) => blocks === rarest || isNear(blocks, at)))
+    .map((at) => ({ start: Math.max(0, at - reach), end: at + 1 }));
+}
+
+const NOWHERE: Window[] = [];
+
+/**
+ * For each pattern, the windows in which all the words that it needs stand close enough together. No match starts
+ * outside them, so a table of many rules costs little more than a pass or two over the text.
+ */
+export function createPrefilter(patterns: Requirements[][]): (text: string) => Window[][] {
+  const inAscii = new Map<string, number[]>();
+  const inOther = new Map<string, number[]>();
+  const labels = new Map<string, number>();
+  const labelOf = (clause: Clause): number => {
+    const texts = [...new Set(clause.map((whole) => whole.slice(0, LONGEST)))];
+    const key = texts.join('|');
+    const label = labels.get(key) ?? labels.size;
+    if (label < labels.size) return label;
+    labels.set(key, label);
+    for (const text of texts) {
+      const strings = SCRIPT.test(text) || !/[a-z0]/.test(text) ? inOther : inAscii;
+      strings.set(text, [...(strings.get(text) ?? []), label]);
+    }
+    return label;
+  };
+  const labelled = patterns.map((branches) =>
+    branches.map(({ clauses, width }) => ({
+      reach: Math.ceil(width / 2 ** BLOCK_BITS) + 1,
+      needs: clauses.map(labelOf),
+    })),
+  );
+  const needsBothPasses = [...inOther.keys()].some((text) => !SCRIPT.test(text));
+  const findAscii = createAutomaton(ASCII, inAscii);
+  let findOther: Automaton | undefined;
+
+  return (text) => {
+    const units = codeUnitsOf(text);
+    const ends = blockEnds(units);
+    const blocksOf = sightings(findAscii, units, ends, labels.size);
+    if (needsBothPasses || SCRIPT.test(text)) {
+      findOther ??= createAutomaton(OTHER, inOther);
+      sightings(findOther, units, ends, labels.size).forEach((blocks, label) => {
+        if (blocks) blocksOf[label] = blocksOf[label]?.concat(blocks).sort((a, b) => a - b) ?? blocks;
+      });
+    }
+
+    const offsetOf = (block: number): number => (block === 0 ? 0 : (ends[block - 1] ?? text.length));
+    const isSighted = (label: number): boolean => blocksOf[label] !== undefined;
+    return labelled.map((branches) => {
+      let likely: Span[] = [];
+      let sight = 0;
+      for (const { needs, reach } of branches) {
+        if (needs.length === 0) return [{ start: 0, end: text.length, sees: text.length }];
+        if (!needs.every(isSighted)) continue;
+        const own = likelyStarts(
+          needs.map((label) => blocksOf[label] as number[]),
+          reach,
+        );
+        if (own.length === 0) continue;
+        if (reach === Infinity) return [{ start: 0, end: text.length, sees: text.length }];
+        likely = likely.concat(own);
+        sight = Math.max(sight, reach);
+      }
+      if (likely.length === 0) return NOWHERE;
+      // Windows within sight of each other are joined, so that no text is searched twice.
+      return unionOf(likely.map(({ start, end }) => ({ start, end: end + sight }))).map(({ start, end }) => ({
+        start: offsetOf(start),
+        end: offsetOf(end - sight),
+        sees: offsetOf(end),
+      }));
+    });
+  };
+}
