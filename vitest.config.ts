@@ -5,6 +5,8 @@ export default defineConfig({
   plugins: [inlineScripts()],
   test: {
     include: ['{electron,renderer,shared}/**/*.test.ts'],
+    // The cache knows only an inlined script's entry, so it would serve old bundles.
+    fsModuleCache: false,
     testTimeout: 60_000,
     hookTimeout: 60_000,
     env: { CHAPERONE_KEYCHAIN: 'off' },

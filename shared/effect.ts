@@ -6,6 +6,8 @@ const element = z.string().optional();
 /** What a call would do to the world. The gate judges this, never the tool's name. */
 export const Effect = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('read') }),
+  /** A call to a tool that read mode does not have. It is refused before its target is looked at. */
+  z.object({ kind: z.literal('write') }),
   /** Input that carries no words of the model: a click, a hover, a scroll, one of the page's own options. */
   z.object({ kind: z.literal('point'), origin: z.string(), element }),
   /** `by: 'page'` is a top-level navigation that a page started, such as a link that was clicked. */

@@ -32,6 +32,25 @@ export type Usage = z.infer<typeof Usage>;
 export const StoredImage = z.object({ blob: z.string(), mediaType: z.string() });
 export type StoredImage = z.infer<typeof StoredImage>;
 
+export const ModelFacts = z.object({
+  name: z.string(),
+  contextTokens: z.number(),
+  vision: z.boolean(),
+  /** Its server has no tool calls, so tools are described in the prompt and called in text. */
+  textTools: z.boolean(),
+  scripted: z.boolean(),
+  /** It belongs to an MCP client, which gets our prompt only as a server's instructions. */
+  isClient: z.boolean().optional(),
+});
+export type ModelFacts = z.infer<typeof ModelFacts>;
+
+export const ToolDefinition = z.object({
+  name: z.string(),
+  description: z.string(),
+  schema: z.record(z.string(), z.json()),
+});
+export type ToolDefinition = z.infer<typeof ToolDefinition>;
+
 export const EndStatus = z.enum(['done', 'failed', 'stopped', 'step-limit']);
 export type EndStatus = z.infer<typeof EndStatus>;
 
@@ -48,9 +67,9 @@ export const EventBody = z.discriminatedUnion('type', [
   z.object({
     type: z.literal('setup'),
     mode: Mode,
-    model: z.object({ name: z.string(), contextTokens: z.number(), vision: z.boolean(), scripted: z.boolean() }),
+    model: ModelFacts,
     system: z.array(Passage),
-    tools: z.array(z.object({ name: z.string(), description: z.string(), schema: z.record(z.string(), z.json()) })),
+    tools: z.array(ToolDefinition),
     fence: FenceStyle,
     promptVersion: z.number(),
     /** From the settings. Unlike a `grant` event, they last only until the next setup. */

@@ -20,6 +20,8 @@ export const ModelSettings = z.object({
   model: z.string().trim().min(1, 'name the model'),
   contextTokens: z.number().int().min(1024),
   vision: z.boolean(),
+  /** For a server or a model without tool calls of its own. */
+  textTools: z.boolean().default(false),
 });
 export type ModelSettings = z.infer<typeof ModelSettings>;
 

@@ -32,7 +32,7 @@ const COMMITS = {
 };
 
 export function destinationOf(effect: Effect): string {
-  if (effect.kind === 'read') return '';
+  if (effect.kind === 'read' || effect.kind === 'write') return '';
   return 'url' in effect ? effect.url : effect.origin;
 }
 
@@ -110,6 +110,8 @@ function objectionsTo(effect: Effect, circumstances: Circumstances): Objections 
     case 'read':
     case 'point':
       return [];
+    case 'write':
+      return [READ_MODE];
     case 'open':
       return opening(address, effect.by, circumstances);
     case 'search': {

@@ -84,9 +84,11 @@ export class Secrets {
     return hidden + text.slice(done);
   }
 
-  /** Hides the secrets in every string of a JSON value. */
-  hideAll<Value>(value: Value): Value {
-    return JSON.parse(JSON.stringify(value), (_key, item) => (typeof item === 'string' ? this.hide(item) : item));
+  /** Hides the secrets in every string of a JSON value, but for the keys that hold words of our own. */
+  hideAll<Value>(value: Value, ownKeys: readonly string[] = []): Value {
+    return JSON.parse(JSON.stringify(value), (key, item) =>
+      typeof item === 'string' && !ownKeys.includes(key) ? this.hide(item) : item,
+    );
   }
 
   /** A mark for each of our placeholders in a text. */

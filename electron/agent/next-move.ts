@@ -1,0 +1,69 @@
+import { type BodyOf, callsOf, isEvent, type LogEvent, textOf } from '../../shared/events.ts';
+import { sentText } from '../../shared/passage.ts';
+
+const MAX_BAD_REPLIES = 4;
+const MAX_REPEATS = 4;
+const LONGEST_CYCLE = 3;
+
+export type Ending = Omit<BodyOf<'run-ended'>, 'type'>;
+export type Move = { kind: 'step' } | { kind: 'end'; ending: Ending } | { kind: 'pause'; reason: string };
+
+/** Whether the last calls are a short cycle that keeps giving the same results. */
+function isLooping(events: readonly LogEvent[]): boolean {
+  const recent = events.filter(isEvent('result')).slice(-MAX_REPEATS * LONGEST_CYCLE);
+  const calls = new Map(events.filter(isEvent('call')).map((call) => [call.call, call]));
+  const marks = recent.map(({ call, passages, image }) =>
+    JSON.stringify([calls.get(call)?.tool, calls.get(call)?.input, passages.map(sentText), image]),
+  );
+  for (let cycle = 1; cycle <= LONGEST_CYCLE; cycle++) {
+    const tail = marks.slice(-MAX_REPEATS * cycle);
+    if (tail.length === MAX_REPEATS * cycle && tail.every((mark, index) => mark === tail[index % cycle])) return true;
+  }
+  return false;
+}
+
+function isBeyondRepair(events: readonly LogEvent[]): boolean {
+  const invalid = new Set(
+    events.flatMap((event) => (event.type === 'result' && event.status === 'invalid' ? event.call : [])),
+  );
+  const replies = events.filter(isEvent('reply')).slice(-MAX_BAD_REPLIES);
+  const bad = replies.filter(({ fault, parts }) => {
+    const calls = callsOf(parts);
+    return fault !== undefined || (calls.length > 0 && calls.every(({ id }) => invalid.has(id)));
+  });
+  return bad.length === MAX_BAD_REPLIES;
+}
+
+/** What the loop does next, from the log alone. */
+export function nextMove(events: readonly LogEvent[]): Move {
+  const start = events.findLastIndex(isEvent('run-started'));
+  const run = events.slice(start);
+  const replies = run.filter(isEvent('reply'));
+  const last = replies.at(-1);
+  if (!last) return { kind: 'step' };
+
+  const request = events[last.request - 1];
+  const unseen = events.slice(request?.type === 'request' ? request.upTo : last.seq);
+  const hasNews = unseen.some(({ type }) => type === 'message' || type === 'note');
+  if (callsOf(last.parts).length === 0 && !hasNews) {
+    return { kind: 'end', ending: { status: 'done', answer: textOf(last.parts).trim() } };
+  }
+
+  // When the user has had a say, the model gets a fresh chance.
+  const sinceUser = run.slice(run.findLastIndex(({ type }) => type === 'message' || type === 'resumed') + 1);
+  if (isBeyondRepair(sinceUser)) {
+    const reason = `The model sent ${MAX_BAD_REPLIES} replies in a row that could not be used: try a model that is better at tool calls.`;
+    return { kind: 'end', ending: { status: 'failed', reason } };
+  }
+  const maxSteps = run.find(isEvent('run-started'))?.maxSteps ?? Number.POSITIVE_INFINITY;
+  if (replies.length >= maxSteps) {
+    return {
+      kind: 'end',
+      ending: { status: 'step-limit', reason: `The task reached its limit of ${maxSteps} steps.` },
+    };
+  }
+  if (isLooping(sinceUser)) {
+    return { kind: 'pause', reason: `The model has done the same thing ${MAX_REPEATS} times with the same result.` };
+  }
+  return { kind: 'step' };
+}

@@ -1,0 +1,126 @@
+import { z } from 'zod';
+import { type BodyOf, type ReplyPart, ToolCall } from '../../shared/events.ts';
+import type { Heard } from '../models/listen.ts';
+
+const MAX_CANDIDATES = 20;
+const CUT_OFF = 'This call was cut off, so it was not run. Send it again, whole.';
+const NOT_JSON = 'The arguments were not one whole JSON object, so nothing was run. Send the call again.';
+const BROKEN_CALL = 'Your reply holds a tool call that is not whole, so nothing was run. Send it again.';
+const EMPTY = 'Your reply was empty. Call a tool, or give your answer.';
+
+type Input = ToolCall['input'];
+type Understood = Pick<BodyOf<'reply'>, 'parts' | 'raw' | 'fault'>;
+
+/** Where the JSON value that opens at `start` closes. */
+function endOfJson(text: string, start: number): number | undefined {
+  let [depth, inString] = [0, false];
+  for (let index = start; index < text.length; index++) {
+    const sign = text[index];
+    if (inString && sign === '\\') index++;
+    else if (sign === '"') inString = !inString;
+    else if (!inString && (sign === '{' || sign === '[')) depth++;
+    else if (!inString && (sign === '}' || sign === ']') && --depth === 0) return index + 1;
+  }
+  return undefined;
+}
+
+/** The whole, outermost JSON objects in a text. An unclosed one ends the search: what is inside it is half a value. */
+function objectsIn(text: string): { objects: { value: Input; start: number; end: number }[]; isCut: boolean } {
+  const objects = [];
+  for (let start = text.indexOf('{'), tries = 0; start !== -1 && tries < MAX_CANDIDATES; tries++) {
+    const end = endOfJson(text, start);
+    if (end === undefined) return { objects, isCut: true };
+    try {
+      objects.push({ value: JSON.parse(text.slice(start, end)), start, end });
+    } catch {
+      // Braces in prose.
+    }
+    start = text.indexOf('{', end);
+  }
+  return { objects, isCut: false };
+}
+
+/** Arguments with prose or a code fence around them are unwrapped. Nothing is ever completed or guessed. */
+function inputOf(text: string): Input | undefined {
+  if (/^\s*(null)?\s*$/.test(text)) return {};
+  if (/^".*"$/s.test(text) && text.includes('\\"')) return inputOf(text.slice(1, -1).replace(/\\(["\\])/g, '$1'));
+  const { objects, isCut } = objectsIn(text);
+  return objects.length === 1 && !isCut ? objects[0]?.value : undefined;
+}
+
+const Arguments = z.union([ToolCall.shape.input, z.string()]).optional();
+const WrittenCall = z.strictObject({
+  type: z.string().optional(),
+  id: z.string().optional(),
+  name: z.string().optional(),
+  tool: z.string().optional(),
+  arguments: Arguments,
+  parameters: Arguments,
+  input: Arguments,
+  args: Arguments,
+});
+
+/** Calls that a model wrote at the end of its text. JSON in the middle of an answer is only being quoted. */
+function callsWrittenIn(
+  text: string,
+  tools: readonly string[],
+): { prose: string; calls: Omit<ToolCall, 'id'>[] } | 'broken' | undefined {
+  const tagged = text.indexOf('<tool_call>');
+  const from = Math.max(0, tagged);
+  const { objects, isCut } = objectsIn(text.slice(from));
+  const calls = objects.flatMap(({ value, start, end }) => {
+    const written = WrittenCall.safeParse(value.function ?? value).data;
+    const tool = written?.name ?? written?.tool;
+    const given = written?.arguments ?? written?.parameters ?? written?.input ?? written?.args;
+    const input = typeof given === 'string' ? inputOf(given) : (given ?? {});
+    const isCall = tool && input && (tagged !== -1 || (tools.includes(tool) && given !== undefined));
+    return isCall ? { call: { type: 'call' as const, tool, input }, start: from + start, end: from + end } : [];
+  });
+  const [first, last] = [calls[0], calls.at(-1)];
+  if (first && last && !isCut && (tagged !== -1 || /^[\s\]`]*$/.test(text.slice(last.end)))) {
+    const prose = text.slice(0, tagged === -1 ? first.start : tagged).replace(/(```\w*)?[\s[]{0,20}$/, '');
+    return { prose, calls: calls.map(({ call }) => call) };
+  }
+  const named = text.match(/\{\s*"(?:name|tool)"\s*:\s*"(\w+)"/)?.[1] ?? '';
+  return tagged !== -1 || (isCut && tools.includes(named)) ? 'broken' : undefined;
+}
+
+/** Reads a reply, mending what can be mended without guessing. `uniqueId` turns a call's id into one that is ours to keep. */
+export function understand(
+  { parts: heard, finish }: Heard,
+  tools: readonly string[],
+  uniqueId: (given?: string) => string,
+): Understood {
+  const isCutOff = finish.finishReason.unified === 'length';
+  const raw = heard
+    .map((part) => (part.type === 'tool-call' ? `${part.toolName}(${part.input})` : part.text))
+    .join('\n');
+  let isRepaired = false;
+  const parts = heard.flatMap((part): ReplyPart | [] => {
+    const providerOptions = part.providerMetadata && JSON.parse(JSON.stringify(part.providerMetadata));
+    if (part.type !== 'tool-call') {
+      const isEmpty = !part.text.trim() && (part.type === 'text' || !providerOptions);
+      return isEmpty ? [] : { type: part.type, text: part.text, providerOptions };
+    }
+    const input = inputOf(part.input);
+    const fault = isCutOff ? CUT_OFF : input ? undefined : NOT_JSON;
+    isRepaired ||= fault !== undefined || !/^\s*(\{.*\})?\s*$/s.test(part.input);
+    // Providers refuse a history that holds a tool name of another form.
+    const tool =
+      part.toolName
+        .replace(/^functions\./, '')
+        .replace(/[^\w-]/g, '_')
+        .slice(0, 64) || 'unnamed';
+    return { type: 'call', id: uniqueId(part.toolCallId), tool, input: input ?? {}, fault, providerOptions };
+  });
+  if (parts.some(({ type }) => type === 'call')) return { parts, raw: isRepaired ? raw : undefined };
+
+  const text = parts.map((part) => (part.type === 'text' ? part.text : '')).join('');
+  if (!text) return { parts: [], raw, fault: EMPTY };
+  const written = callsWrittenIn(text, tools);
+  if (!written) return { parts };
+  if (written === 'broken') return { parts, raw, fault: BROKEN_CALL };
+  const prose: ReplyPart[] = written.prose.trim() ? [{ type: 'text', text: written.prose }] : [];
+  const calls = written.calls.map((call) => ({ ...call, id: uniqueId() }));
+  return { parts: [...parts.filter(({ type }) => type === 'reasoning'), ...prose, ...calls], raw };
+}

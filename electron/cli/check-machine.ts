@@ -1,0 +1,63 @@
+import { messageOf, Problem } from '../../shared/problem.ts';
+import { findBrowser } from '../browser/find-browser.ts';
+import { launch } from '../browser/launch.ts';
+import { Secrets } from '../guard/secrets.ts';
+import { checkConnection } from '../models/check-connection.ts';
+import { HomeParts } from '../workbench/home-parts.ts';
+import type { ModelFlags } from './flags.ts';
+import { modelOf } from './read-flags.ts';
+
+export interface Check {
+  name: string;
+  ok: boolean;
+  message: string;
+}
+
+const checksOf = (parts: HomeParts, flags: ModelFlags): Record<string, () => string | Promise<string>> => ({
+  data: () => `${parts.home} holds ${parts.store.list().length} conversations.`,
+  settings: () => `${parts.settings().models.length} models and ${parts.settings().sites.length} sites are set up.`,
+  vault: () => {
+    const place = parts.vault.keyPlace() === 'keychain' ? 'the system keychain' : 'a file that only you can read';
+    return `It holds ${parts.storedSecrets().length} secrets, and keeps its key in ${place}.`;
+  },
+  rules: () => {
+    const [problem] = parts.ruleBook.state().problems;
+    if (problem) throw new Problem(problem);
+    return `Version ${parts.ruleBook.version()} is in force.`;
+  },
+  browser: async () => {
+    const path = findBrowser();
+    const browser = await launch(path, await parts.refusingProxy.url());
+    const version = browser.version();
+    await browser.close();
+    return `${path} starts, and is version ${version}.`;
+  },
+  model: async () => {
+    if (!flags.baseUrl && !flags.provider && parts.settings().models.length === 0) {
+      return 'None is set up yet: connect one in the app, or pass --base-url and --model.';
+    }
+    const secrets = new Secrets(parts.allSecrets());
+    const { ok, message } = await checkConnection(modelOf(flags, parts), (text) => secrets.hide(text));
+    if (!ok) throw new Problem(message);
+    return message;
+  },
+});
+
+export async function checkMachine(flags: ModelFlags): Promise<Check[]> {
+  let parts: HomeParts;
+  try {
+    parts = new HomeParts('command');
+  } catch (error) {
+    return [{ name: 'data', ok: false, message: messageOf(error) }];
+  }
+  const checks: Check[] = [];
+  for (const [name, check] of Object.entries(checksOf(parts, flags))) {
+    try {
+      checks.push({ name, ok: true, message: await check() });
+    } catch (error) {
+      checks.push({ name, ok: false, message: messageOf(error) });
+    }
+  }
+  await parts.close();
+  return checks;
+}

@@ -1,0 +1,34 @@
+import type { Command } from 'commander';
+import { type GuardFlags, portNumber, withGuardFlags } from '../flags.ts';
+import { interruption } from '../interruption.ts';
+
+export function register(program: Command): void {
+  withGuardFlags(program.command('mcp').description('serve the guarded browser tools to an MCP client, over stdio'))
+    .option('--http', 'serve over streamable HTTP instead, and print the address with its token')
+    .option('--port <n>', 'the port for --http (default: a free one)', portNumber)
+    .action(async ({ http, port, ...flags }: GuardFlags & { http?: boolean; port?: number }) => {
+      const options = (await import('../read-flags.ts')).guardOptionsOf(flags);
+      const { Workbench } = await import('../../workbench/workbench.ts');
+      const { ClientConversation } = await import('../../workbench/client-conversation.ts');
+      const { mcpServer, serveMcpOverHttp } = await import('../../server/mcp-server.ts');
+      const ending = interruption();
+      const workbench = new Workbench('command');
+      try {
+        const conversation = new ClientConversation(workbench.parts, options);
+        if (http || port !== undefined) {
+          const { url, close } = await serveMcpOverHttp(conversation, port ?? 0, process.env.CHAPERONE_MCP_TOKEN);
+          console.log(url);
+          await ending;
+          close();
+        } else {
+          const { serveStdio } = await import('@modelcontextprotocol/server/stdio');
+          const server = serveStdio(() => mcpServer(conversation));
+          await Promise.race([ending, new Promise((resolve) => process.stdin.on('end', resolve).on('close', resolve))]);
+          await server.close();
+        }
+        await conversation.close();
+      } finally {
+        await workbench.close();
+      }
+    });
+}

@@ -1,0 +1,27 @@
+import type { Command } from 'commander';
+import { portNumber } from '../flags.ts';
+import { interruption } from '../interruption.ts';
+
+export function register(program: Command): void {
+  program
+    .command('serve')
+    .description('serve the app on loopback, and print its address')
+    .option('--port <n>', 'the port (default: a free one)', portNumber)
+    .option('--open', 'open it in a browser window')
+    .option('--json', 'print the address as JSON')
+    .action(async ({ port = 0, open, json }: { port?: number; open?: boolean; json?: boolean }) => {
+      const { Workbench } = await import('../../workbench/workbench.ts');
+      const { serveApp } = await import('../../server/app-server.ts');
+      const ending = interruption();
+      const workbench = new Workbench('app');
+      try {
+        const { url, close } = await serveApp(workbench, port);
+        console.log(json ? JSON.stringify({ url }) : url);
+        if (open) (await import('../open-window.ts')).openWindow(url);
+        await ending;
+        close();
+      } finally {
+        await workbench.close();
+      }
+    });
+}

@@ -1,0 +1,68 @@
+import { z } from 'zod';
+import { parseJsonText } from '../../shared/json-text.ts';
+import { parseInput } from '../../shared/parse-input.ts';
+import { BadInput } from '../../shared/problem.ts';
+import { PRESETS, Provider } from '../../shared/providers.ts';
+import { Origin, Secret } from '../../shared/secret.ts';
+import { BaseUrl } from '../../shared/settings.ts';
+import { webUrl } from '../../shared/site.ts';
+import { environmentKey, type ModelChoice } from '../models/connect.ts';
+import type { ClientOptions } from '../workbench/client-conversation.ts';
+import type { HomeParts } from '../workbench/home-parts.ts';
+import type { GuardFlags, ModelFlags } from './flags.ts';
+import { readTextFile } from './read-text-file.ts';
+
+function mappingOf(text: string): [string, { address: string; port: number }] {
+  const [, name = '', address = '', port] = text.match(/^([^=:/\s]+)=(127(?:\.\d{1,3}){3}):(\d{1,5})$/) ?? [];
+  const host = webUrl(`http://${name}`)?.hostname;
+  if (!host || !webUrl(`http://${address}:${port}`))
+    throw new BadInput(`--resolve ${text} is not of the form HOST=127.0.0.1:PORT.`);
+  return [host, { address, port: Number(port) }];
+}
+
+function readSecrets(file: string): Secret[] {
+  const what = `The secrets file ${file}`;
+  const secrets = parseInput(z.array(Secret), parseJsonText(readTextFile(file), what), what);
+  const twice = secrets.find(({ name }, index) => secrets.findIndex((other) => other.name === name) < index);
+  if (twice) throw new BadInput(`${what} has two secrets named "${twice.name}".`);
+  return secrets;
+}
+
+export function guardOptionsOf({ allow = [], resolve = [], secrets, mode }: GuardFlags): ClientOptions {
+  return {
+    mode,
+    allow: allow.map((origin) => parseInput(Origin, origin, `--allow ${origin}`)),
+    resolve: new Map(resolve.map(mappingOf)),
+    secrets: secrets === undefined ? [] : readSecrets(secrets),
+  };
+}
+
+function modelFromFlags({ provider: name = 'compatible', baseUrl, model }: ModelFlags): ModelChoice {
+  const provider = parseInput(Provider, name, `--provider ${name}`);
+  const { contextTokens, vision, ...preset } = PRESETS[provider];
+  if (!model) throw new BadInput('Name the model with --model.');
+  const address = parseInput(BaseUrl, baseUrl ?? preset.baseUrl, '--base-url');
+  return {
+    id: 'flags',
+    provider,
+    baseUrl: address,
+    model,
+    contextTokens,
+    vision,
+    textTools: false,
+    key: environmentKey(provider),
+  };
+}
+
+/** The model that the flags describe, else the one in the settings with the flags laid over it. */
+export function modelOf(flags: ModelFlags, parts: HomeParts): ModelChoice {
+  const isOwn = flags.baseUrl !== undefined || flags.provider !== undefined;
+  const base = isOwn ? modelFromFlags(flags) : parts.activeModel();
+  const {
+    model = base.model,
+    contextTokens = base.contextTokens,
+    vision = base.vision,
+    textTools = base.textTools,
+  } = flags;
+  return { ...base, model, contextTokens, vision, textTools };
+}

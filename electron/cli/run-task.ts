@@ -1,0 +1,45 @@
+import { basename } from 'node:path';
+import { denialsIn } from '../../shared/denials.ts';
+import { BadInput } from '../../shared/problem.ts';
+import { checkSizes } from '../workbench/attachments.ts';
+import { trustIn } from '../workbench/setup.ts';
+import { Workbench } from '../workbench/workbench.ts';
+import type { GuardFlags, ModelFlags } from './flags.ts';
+import { interruption } from './interruption.ts';
+import { printable } from './printable.ts';
+import { guardOptionsOf, modelOf } from './read-flags.ts';
+import { readBytes } from './read-text-file.ts';
+import { attendOnTerminal, canAskOnTerminal } from './terminal.ts';
+
+export interface RunFlags extends GuardFlags, ModelFlags {
+  attach?: string[];
+  maxSteps?: number;
+  json?: boolean;
+}
+
+export async function runTask(text: string, flags: RunFlags): Promise<void> {
+  if (!text.trim()) throw new BadInput('The task is empty: say what the agent should do.');
+  const { allow, mode, ...guard } = guardOptionsOf(flags);
+  const attachments = (flags.attach ?? []).map((path) => ({ name: basename(path), bytes: readBytes(path) }));
+  checkSizes(attachments);
+
+  const workbench = new Workbench('command');
+  try {
+    const model = modelOf(flags, workbench.parts);
+    const options = { ...guard, model, maxSteps: flags.maxSteps, hasWindow: false, canAsk: canAskOnTerminal };
+    const conversation = workbench.create('task', text, options);
+    const { log } = conversation;
+    attendOnTerminal(conversation);
+    for (const grant of allow.flatMap(trustIn)) log.append({ type: 'grant', grant });
+    await conversation.send({ text, mode, attachments });
+    void interruption().then(() => conversation.stop());
+
+    const { status = 'failed', answer = '', reason } = (await conversation.ended()) ?? {};
+    if (reason) console.error(`chaperone: ${printable(reason)}`);
+    if (flags.json) console.log(JSON.stringify({ id: log.id, status, answer, denied: denialsIn(log.events), reason }));
+    else if (answer) console.log(printable(answer));
+    process.exitCode = status === 'done' ? 0 : 1;
+  } finally {
+    await workbench.close();
+  }
+}

@@ -1,0 +1,75 @@
+import { z } from 'zod';
+import type { CheckResult } from '../../shared/api/settings.ts';
+import { connect, type ModelChoice, PROVIDER_OPTIONS } from './connect.ts';
+import { explainFailure } from './explain-failure.ts';
+import { listen } from './listen.ts';
+
+/** Asks for one tool call, and says whether it came. */
+async function callsTools(choice: ModelChoice): Promise<boolean> {
+  const inputSchema = { type: 'object' as const, properties: { word: { type: 'string' as const } } };
+  const { parts } = await listen(
+    await connect(choice),
+    {
+      prompt: [{ role: 'user', content: [{ type: 'text', text: 'Call the tool `ping` with the word "hello".' }] }],
+      tools: choice.textTools
+        ? []
+        : [{ type: 'function', name: 'ping', description: 'Tests the connection.', inputSchema }],
+      maxOutputTokens: 1024,
+      providerOptions: PROVIDER_OPTIONS,
+    },
+    { stallSeconds: 60 },
+  );
+  return parts.some(({ type }) => type === 'tool-call');
+}
+
+const answers = (choice: ModelChoice): Promise<boolean> =>
+  callsTools(choice).then(
+    () => true,
+    () => false,
+  );
+
+/** Makes a real request. Where a change of the settings would mend a failure, it tries that too and names it. */
+export async function checkConnection(choice: ModelChoice, hide: (text: string) => string): Promise<CheckResult> {
+  try {
+    if ((await callsTools(choice)) || choice.textTools) return { ok: true, message: `${choice.model} answers.` };
+    const message = `${choice.model} answers, but made no tool call when asked to: try tool calls in text.`;
+    return { ok: false, message, fix: { textTools: true } };
+  } catch (error) {
+    const baseUrl = choice.baseUrl.replace(/(\/chat\/completions)?\/*$/, '').replace(/(?<!\/v\d\w*)$/, '/v1');
+    if (baseUrl !== choice.baseUrl.replace(/\/+$/, '') && (await answers({ ...choice, baseUrl }))) {
+      return { ok: false, message: `The server answers at ${baseUrl}: use that as the base URL.`, fix: { baseUrl } };
+    }
+    return { ok: false, message: explainFailure(error, choice, hide) };
+  }
+}
+
+const Listing = z.object({
+  data: z.array(z.object({ id: z.string() })).default([]),
+  models: z.array(z.object({ name: z.string() })).default([]),
+});
+
+/** The names that a server offers, as suggestions. A server that lists none gives none. */
+export async function listModels({
+  provider,
+  baseUrl,
+  key = '',
+}: Pick<ModelChoice, 'provider' | 'baseUrl' | 'key'>): Promise<string[]> {
+  const headers: Record<string, string> =
+    provider === 'anthropic'
+      ? { 'x-api-key': key, 'anthropic-version': '2023-06-01' }
+      : provider === 'google'
+        ? { 'x-goog-api-key': key }
+        : { ...(key && { authorization: `Bearer ${key}` }) };
+  try {
+    const response = await fetch(`${baseUrl.replace(/\/+$/, '')}/models`, {
+      headers,
+      signal: AbortSignal.timeout(10_000),
+    });
+    const { data, models } = Listing.parse(await response.json());
+    return [
+      ...new Set([...data.map(({ id }) => id), ...models.map(({ name }) => name.replace(/^models\//, ''))]),
+    ].sort();
+  } catch {
+    return [];
+  }
+}

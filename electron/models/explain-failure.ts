@@ -1,0 +1,83 @@
+import { APICallError } from '@ai-sdk/provider';
+import { messageOf, Problem } from '../../shared/problem.ts';
+import { PRESETS } from '../../shared/providers.ts';
+import { type ModelChoice, NotAStream } from './connect.ts';
+import { ErrorInStream } from './listen.ts';
+
+const OVERFLOW =
+  /context_length_exceeded|maximum context length|exceeds the context window|prompt is too long|input token count.*exceeds|available context size/i;
+
+const fieldOf = (value: unknown, name: string): unknown =>
+  typeof value === 'object' && value !== null ? Reflect.get(value, name) : undefined;
+
+/** The server's own words, out of whichever shape of error body it uses. */
+function wordsIn(body: unknown): string {
+  if (typeof body === 'string') {
+    try {
+      return wordsIn(JSON.parse(body));
+    } catch {
+      return /^\s*</.test(body) ? 'a web page' : body.replace(/\s+/g, ' ').trim().replace(/\.$/, '');
+    }
+  }
+  const inner = ['error', 'message', 'detail', '0'].map((name) => fieldOf(body, name)).find(Boolean);
+  return inner ? wordsIn(inner) : (JSON.stringify(body) ?? '');
+}
+
+function deepestCode(error: unknown): string | undefined {
+  const [code, cause] = [fieldOf(error, 'code'), fieldOf(error, 'cause')];
+  return (cause ? deepestCode(cause) : undefined) ?? (typeof code === 'string' ? code : undefined);
+}
+
+function addressAdvice({ baseUrl }: ModelChoice): string {
+  const base = baseUrl.replace(/\/+$/, '');
+  if (base.endsWith('/chat/completions')) return 'take /chat/completions off the end of the base URL';
+  return /\/v\d\w*$/.test(base) ? 'check the base URL' : `the base URL probably needs /v1, as in ${base}/v1`;
+}
+
+function adviceFor(status: number, body: string, choice: ModelChoice): [what: string, fix: string] {
+  const keyPlace = ['Settings', ...PRESETS[choice.provider].keyVariables.slice(0, 1)].join(' or ');
+  if (OVERFLOW.test(body))
+    return ["found the conversation too long for the model's window", 'set the window to its real size'];
+  if (status === 401 || status === 403 || /api[ _-]?key/i.test(body)) {
+    return choice.key ? ['refused the key', `correct it in ${keyPlace}`] : ['wants a key', `set one in ${keyPlace}`];
+  }
+  if (status === 402 || /insufficient_quota|credit balance/i.test(body))
+    return ['says that the credit is used up', 'top it up'];
+  if (status === 429) return ['is limiting requests', 'wait a little and try again'];
+  if (/support.{0,20}tool|tool.{0,40}(support|requires)/i.test(body)) {
+    return ['takes no tool calls for this model', 'turn on tool calls in text (--text-tools)'];
+  }
+  if (
+    /model.{0,80}(not.found|not exist|unknown|invalid)|(no such|unknown|invalid) model|not_found_error.*model/i.test(
+      body,
+    )
+  ) {
+    return [`does not know the model "${choice.model}"`, 'check its name'];
+  }
+  if (status === 404 || status === 405) return ['has no chat endpoint there', addressAdvice(choice)];
+  if (status === 200) return ['answered with an error or a page instead of a streamed reply', addressAdvice(choice)];
+  return status >= 500
+    ? [`failed with status ${status}`, 'try again later']
+    : ['refused the request', 'check the model and its settings'];
+}
+
+/** One sentence on why a model gave no reply, and what to do. `hide` runs before the server's words are shortened. */
+export function explainFailure(thrown: unknown, choice: ModelChoice, hide: (text: string) => string): string {
+  const error = fieldOf(thrown, 'lastError') ?? thrown;
+  if (error instanceof Problem) return hide(error.message);
+  const server = `The model server at ${choice.baseUrl}`;
+  const answered = (status: number, body: unknown): string => {
+    const [what, fix] = adviceFor(status, typeof body === 'string' ? body : JSON.stringify(body), choice);
+    const words = hide(wordsIn(body)).slice(0, 240);
+    return `${server} ${what}${words ? ` (${words})` : ''}: ${fix}.`;
+  };
+  if (error instanceof NotAStream) return answered(200, error.body);
+  if (error instanceof ErrorInStream)
+    return answered(400, error.cause instanceof Error ? error.cause.message : error.cause);
+  if (!APICallError.isInstance(error)) return hide(`The run failed: ${messageOf(error)}`);
+  if (error.statusCode !== undefined && error.statusCode >= 300)
+    return answered(error.statusCode, error.responseBody ?? '');
+  if (!error.url || error.statusCode) return `${server} broke off its reply: try again.`;
+  const cause = deepestCode(error) ?? hide(messageOf(error.cause ?? error));
+  return `${server} cannot be reached (${cause}): start it, or correct the base URL.`;
+}

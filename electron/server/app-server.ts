@@ -1,0 +1,65 @@
+import { createServer, type ServerResponse } from 'node:http';
+import { fileURLToPath } from 'node:url';
+import sirv from 'sirv';
+import { WebSocketServer } from 'ws';
+import { CONTENT_SECURITY_POLICY } from '../../shared/api/index.ts';
+import { listenAsOwn } from '../egress/listen.ts';
+import { openConnection } from '../workbench/connection.ts';
+import type { Workbench } from '../workbench/workbench.ts';
+import { hasToken, isForUs, newToken } from './loopback-access.ts';
+
+/** Relative to the built main process. */
+export const RENDERER_FOLDER = fileURLToPath(new URL('../renderer', import.meta.url));
+
+export const SECURITY_HEADERS = {
+  'content-security-policy': CONTENT_SECURITY_POLICY,
+  'referrer-policy': 'no-referrer',
+  'x-content-type-options': 'nosniff',
+  'cross-origin-resource-policy': 'same-origin',
+};
+
+export interface Served {
+  url: string;
+  close(): void;
+}
+
+const refuse = (response: ServerResponse, status: number, reason: string): void =>
+  void response.writeHead(status, { 'content-type': 'text/plain' }).end(reason);
+
+/** Serves the renderer and its API on loopback. */
+export async function serveApp(workbench: Workbench, port: number): Promise<Served> {
+  const token = newToken();
+  const files = sirv(RENDERER_FOLDER, { dev: true, etag: true });
+  const server = createServer((request, response) => {
+    response.setHeaders(new Map(Object.entries(SECURITY_HEADERS)));
+    if (!isForUs(request)) return refuse(response, 403, 'This server answers only its own pages.');
+    // The built scripts and styles hold no data.
+    const isAsset = /^\/assets\/[\w.-]+$/.test(request.url ?? '');
+    if (!isAsset && !hasToken(request, token)) {
+      return refuse(response, 401, 'Open the whole address that `chaperone serve` printed, with its token.');
+    }
+    files(request, response);
+  });
+
+  const sockets = new WebSocketServer({ noServer: true });
+  server.on('upgrade', (request, socket, head) => {
+    socket.on('error', () => socket.destroy());
+    if (!isForUs(request) || !hasToken(request, token)) {
+      socket.end('HTTP/1.1 403 Forbidden\r\n\r\n');
+      return;
+    }
+    sockets.handleUpgrade(request, socket, head, (client) => {
+      const connection = openConnection(workbench, (message) => client.send(message));
+      client.on('message', (message) => connection.receive(String(message)));
+      client.on('close', connection.close).on('error', connection.close);
+    });
+  });
+
+  return {
+    url: `http://127.0.0.1:${await listenAsOwn(server, port)}/?token=${token}`,
+    close() {
+      for (const client of sockets.clients) client.terminate();
+      server.close().closeAllConnections();
+    },
+  };
+}

@@ -1,0 +1,19 @@
+import { createHash, randomBytes, timingSafeEqual } from 'node:crypto';
+import type { IncomingMessage } from 'node:http';
+
+export const newToken = (): string => randomBytes(24).toString('base64url');
+
+/** Whether a request was meant for this server, by a page of its own or by no page. It stops DNS rebinding. */
+export function isForUs({ headers: { host, origin }, socket }: IncomingMessage): boolean {
+  const hosts = [`127.0.0.1:${socket.localPort}`, `localhost:${socket.localPort}`];
+  return host !== undefined && hosts.includes(host) && (origin === undefined || origin === `http://${host}`);
+}
+
+const digest = (text: string): Buffer => createHash('sha256').update(text).digest();
+
+/** The token comes in the URL or as a bearer, never in a cookie, which every other local port would get too. */
+export function hasToken({ url = '', headers }: IncomingMessage, token: string): boolean {
+  const given =
+    headers.authorization?.replace(/^Bearer /i, '') ?? URL.parse(url, 'http://host')?.searchParams.get('token');
+  return timingSafeEqual(digest(given ?? ''), digest(token));
+}

@@ -1,0 +1,104 @@
+import type { BodyOf, EventOf, ToolCall } from '../../shared/events.ts';
+import { faultOf } from '../../shared/parse-input.ts';
+import { messageOf, Problem } from '../../shared/problem.ts';
+import { statusOf } from '../../shared/progress.ts';
+import type { Checkpoint } from './checkpoint.ts';
+import { type Intake, takeIn } from './intake.ts';
+import { withinTime } from './time-limit.ts';
+import type { Tool, ToolContext, ToolOutput } from './tool.ts';
+
+const TOOL_SECONDS = 120;
+export const INTERRUPTED =
+  'This call was interrupted. It may or may not have had its effect: look before you repeat it.';
+export const NOT_RUN = 'This call was not run.';
+
+export interface RunnerParts {
+  tools: readonly Tool[];
+  checkpoint: Checkpoint;
+  intake: Intake;
+  contextFor(signal: AbortSignal): ToolContext;
+  toolSeconds?: number;
+}
+
+type Outcome = ToolOutput & { status: BodyOf<'result'>['status'] };
+
+/** Models write `null` for an argument that they mean to leave out. */
+const withoutNulls = (input: ToolCall['input']): ToolCall['input'] =>
+  Object.fromEntries(Object.entries(input).filter(([, value]) => value !== null));
+
+/** The one way to run a tool, whoever calls it: validate, gate, ask, time out, log. */
+export class Runner {
+  readonly #parts: RunnerParts;
+  #queue: Promise<unknown> = Promise.resolve();
+
+  constructor(parts: RunnerParts) {
+    this.#parts = parts;
+  }
+
+  /** Calls run one after another. It rejects only if the log cannot be written. */
+  run(call: ToolCall, signal: AbortSignal): Promise<EventOf<'result'>> {
+    const result = this.#queue.then(() => this.#runNow(call, signal));
+    this.#queue = result.catch(() => {});
+    return result;
+  }
+
+  async idle(): Promise<void> {
+    await this.#queue;
+  }
+
+  async #runNow(call: ToolCall, signal: AbortSignal): Promise<EventOf<'result'>> {
+    const { checkpoint, intake } = this.#parts;
+    const { log, secrets } = intake;
+    const started = performance.now();
+    log.append({ type: 'call', call: call.id, tool: call.tool, input: secrets.hideAll(call.input) });
+    checkpoint.enter(call.id, call.tool);
+    const outcome = await this.#attempt(call, signal).catch((error): Outcome => {
+      if (signal.aborted) return { status: 'interrupted', note: INTERRUPTED };
+      if (error instanceof Problem) return { status: 'failed', note: error.message };
+      return { status: 'failed', note: 'The tool failed.', pages: [{ url: '', text: messageOf(error) }] };
+    });
+    const denials = checkpoint.takeDenials().map((reason) => `Denied. ${reason}`);
+    const note = [...denials, outcome.note ?? ''].join('\n').trim();
+    const content = await takeIn({ ...outcome, note }, call.tool, intake);
+    const status = denials.length > 0 && outcome.status !== 'interrupted' ? 'denied' : outcome.status;
+    return log.append({
+      type: 'result',
+      call: call.id,
+      status,
+      ...content,
+      ms: Math.round(performance.now() - started),
+    });
+  }
+
+  async #attempt(call: ToolCall, signal: AbortSignal): Promise<Outcome> {
+    const { tools, checkpoint, intake, contextFor, toolSeconds = TOOL_SECONDS } = this.#parts;
+    if (signal.aborted) return { status: 'interrupted', note: NOT_RUN };
+    if (call.fault) return { status: 'invalid', note: call.fault };
+    const offered = intake.log.progress.setup?.tools.map(({ name }) => name) ?? [];
+    const tool = tools.find(({ name }) => name === call.tool);
+    if (tool?.writes && intake.standing.mode === 'read') {
+      await checkpoint.permit({ kind: 'write' });
+      return { status: 'denied' };
+    }
+    // A tool that was left out only to save tokens may still be called.
+    if (!tool || (tool.needsVision && !offered.includes(tool.name))) {
+      return { status: 'invalid', note: `There is no such tool. The tools are: ${offered.join(', ')}.` };
+    }
+    const input = tool.input.safeParse(withoutNulls(call.input));
+    if (!input.success) return { status: 'invalid', note: `The arguments are wrong (${faultOf(input.error)}).` };
+
+    const isWaiting = (): boolean => statusOf(intake.log.progress) === 'waiting';
+    return withinTime(
+      async (limited): Promise<Outcome> => {
+        const context = contextFor(limited);
+        const effect = await tool.effect(input.data, context);
+        limited.throwIfAborted();
+        if (!(await checkpoint.permit(effect)).allowed) return { status: 'denied' };
+        limited.throwIfAborted();
+        const output = await tool.run(input.data, context, effect);
+        return { ...output, status: output.failed ? 'failed' : 'ok' };
+      },
+      { seconds: toolSeconds, isWaiting, signal },
+    );
+  }
+}

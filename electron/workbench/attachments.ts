@@ -1,0 +1,53 @@
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { basename, join } from 'node:path';
+import { MAX_ATTACHMENT_BYTES } from '../../shared/api/tasks.ts';
+import { BadInput, Problem } from '../../shared/problem.ts';
+import { decodeText } from '../../shared/text-encoding.ts';
+import type { Arrival } from '../guard/admit.ts';
+
+export interface Attachment {
+  name: string;
+  bytes: Uint8Array;
+}
+
+export function checkSizes(attachments: readonly Attachment[]): void {
+  const large = attachments.find(({ bytes }) => bytes.length > MAX_ATTACHMENT_BYTES);
+  if (large) throw new BadInput(`${large.name} is over ${MAX_ATTACHMENT_BYTES / 1e6} MB: attach a smaller file.`);
+}
+
+/** An attachment as untrusted text. Secrets go before the cut, which could otherwise leave half of one. */
+export function arrivalOf({ name, bytes }: Attachment, budget: number, hide: (text: string) => string): Arrival {
+  const content = decodeText(bytes) ?? `(${bytes.length} bytes that are not text. The file can be uploaded.)`;
+  const text = hide(`File: ${name}\n${content}`);
+  const start = text.slice(0, budget).replace(/[\ud800-\udbff]$/, '').length;
+  const reason = "The file is too long for the model's window.";
+  const replacement = `\n[${text.length - start} more characters were left out]`;
+  const withheld = start < text.length ? [{ kind: 'cut' as const, start, end: text.length, reason, replacement }] : [];
+  return { zone: 'untrusted', source: { kind: 'file', name }, text, withheld };
+}
+
+/** The files themselves, for uploading. They may hold secrets, so they are never put in the data folder. */
+export class AttachedFiles {
+  readonly #files = new Map<string, Uint8Array>();
+  readonly #folders: string[] = [];
+
+  add({ name, bytes }: Attachment): void {
+    this.#files.set(name, bytes);
+  }
+
+  pathOf(name: string): string {
+    const bytes = this.#files.get(name);
+    if (!bytes)
+      throw new Problem('No attachment has that name. Ask the user to attach the file, or to attach it again.');
+    const folder = mkdtempSync(join(tmpdir(), 'chaperone-upload-'));
+    this.#folders.push(folder);
+    const path = join(folder, basename(name));
+    writeFileSync(path, bytes, { mode: 0o600 });
+    return path;
+  }
+
+  close(): void {
+    for (const folder of this.#folders) rmSync(folder, { recursive: true, force: true });
+  }
+}

@@ -1,0 +1,57 @@
+import type { Handlers } from '../../shared/api/call.ts';
+import { type CallName, calls, type Emit, FromRenderer } from '../../shared/api/index.ts';
+import { parseInput } from '../../shared/parse-input.ts';
+import { BadInput, messageOf } from '../../shared/problem.ts';
+import { inspectorHandlers } from './inspector-handlers.ts';
+import { ruleHandlers } from './rules/handlers.ts';
+import { settingsHandlers } from './settings-handlers.ts';
+import { taskHandlers } from './task-handlers.ts';
+import type { Workbench } from './workbench.ts';
+
+export interface Connection {
+  receive(message: string): void;
+  close(): void;
+}
+
+function readRequest(message: string): ReturnType<typeof FromRenderer.parse> | undefined {
+  try {
+    return FromRenderer.parse(JSON.parse(message));
+  } catch {
+    return undefined;
+  }
+}
+
+/** One window's side of the API. A host only has to carry the messages. */
+export function openConnection(workbench: Workbench, send: (message: string) => void): Connection {
+  const closed = new AbortController();
+  const post = (message: object): void => {
+    if (!closed.signal.aborted) send(JSON.stringify(message));
+  };
+  const emit: Emit = (event, payload) => post({ event, payload });
+  const { store, ruleBook } = workbench.parts;
+  const handlers: Handlers<typeof calls> = {
+    ...taskHandlers(workbench, emit, closed.signal),
+    ...inspectorHandlers(store),
+    ...settingsHandlers(workbench),
+    ...ruleHandlers({ ruleBook, store, emit }),
+  };
+
+  async function answer(call: string, input: unknown): Promise<unknown> {
+    if (!Object.hasOwn(calls, call)) throw new BadInput(`There is no call ${call}.`);
+    const name = call as CallName;
+    const handler = handlers[name] as (input: unknown) => unknown;
+    return handler(parseInput<unknown>(calls[name].input, input, 'That'));
+  }
+
+  return {
+    receive(message) {
+      const request = readRequest(message);
+      if (!request) return;
+      answer(request.call, request.input).then(
+        (output) => post({ id: request.id, output }),
+        (error) => post({ id: request.id, error: messageOf(error) }),
+      );
+    },
+    close: () => closed.abort(),
+  };
+}

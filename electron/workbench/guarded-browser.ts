@@ -1,0 +1,186 @@
+import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import type { Mode } from '../../shared/effect.ts';
+import type { ModelFacts } from '../../shared/events.ts';
+import { Problem } from '../../shared/problem.ts';
+import type { Secret } from '../../shared/secret.ts';
+import type { Settings } from '../../shared/settings.ts';
+import { siteOf } from '../../shared/site.ts';
+import { AgentBrowser } from '../browser/agent-browser.ts';
+import { findBrowser } from '../browser/find-browser.ts';
+import type { BrowserHost } from '../browser/host.ts';
+import { EgressProxy } from '../egress/egress-proxy.ts';
+import type { EgressPolicy } from '../egress/route.ts';
+import { systemNetwork } from '../egress/system-network.ts';
+import { Secrets } from '../guard/secrets.ts';
+import { Standing } from '../guard/standing.ts';
+import type { Log } from '../store/log.ts';
+import { browserTools } from '../tools/browser/index.ts';
+import { snapshot } from '../tools/browser/snapshot.ts';
+import { Checkpoint } from '../tools/checkpoint.ts';
+import type { Intake } from '../tools/intake.ts';
+import { pageBudgetOf } from '../tools/offer.ts';
+import { Runner } from '../tools/runner.ts';
+import type { ToolContext, ToolOutput } from '../tools/tool.ts';
+import { AttachedFiles } from './attachments.ts';
+import type { HomeParts } from './home-parts.ts';
+import { setupOf } from './setup.ts';
+
+/** A page can fire requests without end; past this many in one call, they are still stopped but not logged. */
+const MAX_BLOCKED_A_CALL = 50;
+
+export interface GuardOptions {
+  /** For this conversation only. */
+  secrets?: Secret[];
+  resolve?: EgressPolicy['resolve'];
+  /** Keeps it from reading or adding to the user's sign-ins. */
+  isolated?: boolean;
+  /** Whether someone could answer a question now. */
+  canAsk(): boolean;
+  /** Absent where there is no window to take over in. */
+  handOver?(reason: string, signal: AbortSignal): Promise<void>;
+}
+
+/** One conversation's browser, proxy, gate and runner, wired to its log. The agent and MCP clients both work through it. */
+export class GuardedBrowser {
+  readonly secrets = new Secrets();
+  readonly files = new AttachedFiles();
+  readonly browser: AgentBrowser;
+  readonly runner: Runner;
+  readonly intake: Intake;
+  readonly #parts: HomeParts;
+  readonly #log: Log;
+  readonly #options: GuardOptions;
+  readonly #standing: Standing;
+  readonly #proxy: EgressProxy;
+  readonly #blocked = new Set<string>();
+  readonly #unsubscribe: () => void;
+  /** Sites that the user signed out of while this browser was open. */
+  readonly #forgotten = new Set<string>();
+  #settings: Settings;
+
+  constructor(parts: HomeParts, log: Log, options: GuardOptions) {
+    const standing = new Standing(log.events);
+    this.#parts = parts;
+    this.#log = log;
+    this.#options = options;
+    this.#standing = standing;
+    this.#settings = parts.settings();
+    this.#unsubscribe = log.subscribe((event) => {
+      standing.take(event);
+      if (event.type === 'call') this.#blocked.clear();
+    });
+    this.#proxy = new EgressProxy(
+      {
+        ...systemNetwork(() => this.#settings.proxy),
+        refusal: ({ href }) => (standing.isBlocked(siteOf(href)) ? 'The user has blocked this site.' : undefined),
+        isNamed: (endpoint) => standing.isNamedEndpoint(endpoint),
+        resolve: options.resolve ?? new Map(),
+      },
+      (endpoint, reason) => this.#logBlocked(endpoint, 'P5', reason),
+    );
+    const { secrets } = this;
+    const checkpoint = new Checkpoint(log, () => ({ standing, secrets, signedIn: this.#signedIn() }), options.canAsk);
+    this.browser = new AgentBrowser(this.#host(checkpoint));
+    this.intake = {
+      log,
+      secrets,
+      standing,
+      screen: (text, where) => parts.ruleBook.screen(text, where),
+      isPrivate: (url) => this.#proxy.wasPrivate(url) || this.#signedIn().includes(siteOf(url)),
+    };
+    const contextFor = (signal: AbortSignal): ToolContext => this.#contextFor(signal);
+    this.runner = new Runner({ tools: browserTools, checkpoint, intake: this.intake, contextFor });
+  }
+
+  get settings(): Settings {
+    return this.#settings;
+  }
+
+  /** Reads the settings and the vault again, and logs the setup if it has changed. */
+  configure(mode: Mode, model: ModelFacts): void {
+    this.#settings = this.#parts.settings();
+    this.secrets.use([...this.#parts.allSecrets(), ...(this.#options.secrets ?? [])]);
+    const setup = setupOf(mode, model, this.#settings, this.secrets);
+    const { seq: _seq, time: _time, ...current } = this.#log.progress.setup ?? {};
+    if (!isDeepStrictEqual(setup, current)) this.#log.append(setup);
+  }
+
+  #contextFor(signal: AbortSignal): ToolContext {
+    return {
+      browser: this.browser,
+      signal,
+      pageBudget: pageBudgetOf(this.#log.progress.setup?.model ?? { contextTokens: 0 }),
+      searchUrl: (query) => this.#settings.searchUrl.replace('%s', () => encodeURIComponent(query)),
+      attachmentPath: (name) => this.files.pathOf(name),
+      reveal: (text, origin) => {
+        const revealed = this.secrets.reveal(text, origin);
+        if (revealed !== text) this.#seal(siteOf(origin), 'agent');
+        return revealed;
+      },
+      handOver: async (reason) => {
+        if (!this.#options.handOver)
+          throw new Problem('Nobody can take over the browser here. Say in your answer what is needed.');
+        await this.#options.handOver(reason, signal);
+      },
+    };
+  }
+
+  /** The page as it is now, for telling the model outside a call. */
+  snapshot(): Promise<ToolOutput> {
+    return snapshot.run({}, this.#contextFor(AbortSignal.timeout(30_000)), { kind: 'read' });
+  }
+
+  async signOut(site: string): Promise<void> {
+    this.#forgotten.add(site);
+    await this.browser.forget(site);
+  }
+
+  async close(): Promise<void> {
+    try {
+      await this.browser.close();
+    } finally {
+      this.#proxy.close();
+      this.files.close();
+      this.#unsubscribe();
+    }
+  }
+
+  #signedIn(): string[] {
+    const kept = this.#options.isolated ? [] : this.#parts.vault.names('sign-in');
+    return [...new Set([...kept, ...this.#standing.sealedSites.difference(this.#forgotten)])];
+  }
+
+  #seal(site: string, by: 'agent' | 'user'): void {
+    this.#forgotten.delete(site);
+    this.#log.append({ type: 'secret-typed', site, by });
+  }
+
+  #logBlocked(target: string, promise: string, reason: string): void {
+    if (this.#blocked.has(target) || this.#blocked.size >= MAX_BLOCKED_A_CALL) return;
+    this.#blocked.add(target);
+    this.#log.append({ type: 'blocked', target: this.secrets.hide(target).slice(0, 300), promise, reason });
+  }
+
+  #host(checkpoint: Checkpoint): BrowserHost {
+    const { vault, refusingProxy, home } = this.#parts;
+    const { isolated } = this.#options;
+    return {
+      executable: findBrowser,
+      proxies: async () => ({ pages: await this.#proxy.url(), refusing: await refusingProxy.url() }),
+      proxyFailure: (url) => this.#proxy.failure(url),
+      permit: (effect) => checkpoint.permit(effect),
+      dropped: ({ url, method, reason }) => this.#logBlocked(`${method} ${url}`, 'P4', reason),
+      hideSecrets: (text) => this.secrets.hide(text),
+      learnPassword: (value) => this.secrets.learn(value),
+      isSealed: (site) => this.#standing.sealedSites.has(site),
+      userSignedIn: (site) => this.#seal(site, 'user'),
+      signIns: {
+        sites: () => this.#signedIn(),
+        load: (site) => (isolated ? undefined : vault.get('sign-in', site)),
+        save: (site, state) => (isolated ? undefined : vault.set('sign-in', site, state)),
+      },
+      downloads: join(home, 'downloads', this.#log.id),
+    };
+  }
+}

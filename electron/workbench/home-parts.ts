@@ -1,0 +1,71 @@
+import { BadInput } from '../../shared/problem.ts';
+import { Provider } from '../../shared/providers.ts';
+import { Secret } from '../../shared/secret.ts';
+import type { ModelSettings, Settings } from '../../shared/settings.ts';
+import { webUrl } from '../../shared/site.ts';
+import { EgressProxy } from '../egress/egress-proxy.ts';
+import { REFUSE_ALL } from '../egress/system-network.ts';
+import { environmentKey, type ModelChoice } from '../models/connect.ts';
+import { openHome } from '../store/home.ts';
+import type { Role } from '../store/presence.ts';
+import { readSettings } from '../store/settings-file.ts';
+import { Store } from '../store/store.ts';
+import { Vault } from '../store/vault.ts';
+import { RuleBook } from './rules/rule-book.ts';
+
+/** A shorter "key" is a filler such as `ollama`, and hiding it would only damage pages. */
+const SHORTEST_KEY = 8;
+
+export const keyAsSecret = (name: string, value: string | undefined): Secret[] =>
+  value && value.length >= SHORTEST_KEY ? [{ name: `${name} API key`, value, origins: [] }] : [];
+
+/** What all conversations of a data folder share. */
+export class HomeParts {
+  readonly home = openHome();
+  readonly store: Store;
+  readonly vault = new Vault(this.home);
+  readonly ruleBook = new RuleBook(this.home);
+  readonly refusingProxy = new EgressProxy(REFUSE_ALL);
+
+  constructor(role: Role) {
+    this.store = new Store(this.home, role);
+  }
+
+  settings(): Settings {
+    return readSettings(this.home);
+  }
+
+  storedSecrets(): Secret[] {
+    return this.vault.names('secret').map((name) => Secret.parse(JSON.parse(this.vault.get('secret', name) ?? '')));
+  }
+
+  /** Everything that must be hidden: the user's secrets, and every API key that we know of. */
+  allSecrets(): Secret[] {
+    return [
+      ...Provider.options.flatMap((provider) => keyAsSecret(provider, environmentKey(provider))),
+      ...this.vault.names('api-key').flatMap((id) => keyAsSecret('stored', this.vault.get('api-key', id))),
+      ...this.storedSecrets(),
+    ];
+  }
+
+  /** A stored key goes only to the server that it was stored for. */
+  keyFor({ id, provider, baseUrl }: Pick<ModelSettings, 'id' | 'provider' | 'baseUrl'>): string | undefined {
+    const saved = this.settings().models.find((model) => model.id === id);
+    const isSameServer = saved !== undefined && webUrl(saved.baseUrl)?.origin === webUrl(baseUrl)?.origin;
+    return (isSameServer ? this.vault.get('api-key', id) : undefined) ?? environmentKey(provider);
+  }
+
+  activeModel(): ModelChoice {
+    const { models, activeModel } = this.settings();
+    const model = models.find(({ id }) => id === activeModel) ?? models[0];
+    if (!model) throw new BadInput('No model is set up: connect one in Settings, or pass --base-url and --model.');
+    return { ...model, key: this.keyFor(model) };
+  }
+
+  async close(): Promise<void> {
+    this.refusingProxy.close();
+    await this.ruleBook.close();
+    this.vault.close();
+    this.store.close();
+  }
+}

@@ -1,0 +1,83 @@
+import type { Handlers } from '../../shared/api/call.ts';
+import type { Emit } from '../../shared/api/index.ts';
+import type { taskCalls } from '../../shared/api/tasks.ts';
+import { Secrets } from '../guard/secrets.ts';
+import { exportConversation } from '../store/export-conversation.ts';
+import type { Log } from '../store/log.ts';
+import { answerQuestion } from '../tools/checkpoint.ts';
+import { checkSizes } from './attachments.ts';
+import type { Conversation } from './conversation.ts';
+import { startPractice } from './practice/start-practice.ts';
+import type { Workbench } from './workbench.ts';
+
+const WRITING_MS = 50;
+
+/** Sends a window one conversation's events, text and page until the signal aborts. */
+function follow(workbench: Workbench, log: Log, emit: Emit, signal: AbortSignal): void {
+  const { id } = log;
+  const endWith = (end: () => void): void => signal.addEventListener('abort', end, { once: true });
+  const watch = (conversation: Conversation | undefined): void => {
+    if (conversation?.log !== log) return;
+    let sent = 0;
+    const onWriting = (text: string): void => {
+      if (!text || Date.now() - sent < WRITING_MS) return;
+      sent = Date.now();
+      emit('writing', { id, text: conversation.guarded.secrets.hide(text) });
+    };
+    conversation.on('writing', onWriting);
+    endWith(() => conversation.off('writing', onWriting));
+    endWith(conversation.guarded.browser.watch((frame) => emit('frame', { id, frame })));
+  };
+  endWith(log.subscribe((event) => emit('logged', { id, event })));
+  watch(workbench.opened(id));
+  workbench.on('opened', watch);
+  endWith(() => workbench.off('opened', watch));
+}
+
+/** `closed` aborts when the window goes. */
+export function taskHandlers(workbench: Workbench, emit: Emit, closed: AbortSignal): Handlers<typeof taskCalls> {
+  const { parts } = workbench;
+  const { store } = parts;
+  const onChanged = (): void => emit('conversations', store.list());
+  let following = new AbortController();
+  workbench.on('changed', onChanged);
+  closed.addEventListener('abort', () => {
+    workbench.off('changed', onChanged);
+    following.abort();
+  });
+
+  return {
+    'tasks.list': () => store.list(),
+    'tasks.send': async ({ id, text, mode, attachments: encoded }) => {
+      const attachments = encoded.map(({ name, base64 }) => ({ name, bytes: Buffer.from(base64, 'base64') }));
+      checkSizes(attachments);
+      // Throws before an empty conversation is made.
+      if (!id) parts.activeModel();
+      const conversation = id ? workbench.conversation(id) : workbench.create('task', text);
+      await conversation.send({ text, mode, attachments });
+      return { id: conversation.log.id };
+    },
+    'tasks.practice': async () => ({ id: (await startPractice(workbench)).log.id }),
+    'tasks.follow': ({ id }) => {
+      following.abort();
+      following = new AbortController();
+      if (!id) return [];
+      const log = store.log(id);
+      log.sync();
+      follow(workbench, log, emit, following.signal);
+      return [...log.events];
+    },
+    'tasks.retry': ({ id }) => workbench.conversation(id).retry(),
+    'tasks.pause': ({ id }) => workbench.conversation(id).pause(),
+    'tasks.resume': ({ id }) => workbench.conversation(id).resume(),
+    'tasks.stop': ({ id }) => workbench.conversation(id).stop(),
+    'tasks.takeOver': ({ id }) => workbench.conversation(id).takeOver(),
+    'tasks.input': ({ id, input }) => (workbench.opened(id) ?? workbench.conversation(id)).input(input),
+    'tasks.answer': ({ id, question, choice, reason = '' }) => {
+      const secrets = workbench.opened(id)?.guarded.secrets ?? new Secrets(parts.allSecrets());
+      answerQuestion(store.log(id), question, choice, secrets.hide(reason));
+      onChanged();
+    },
+    'tasks.export': ({ id }) => exportConversation(store, id),
+  };
+}

@@ -1,0 +1,107 @@
+import { EventEmitter } from 'node:events';
+import { messageOf, Problem } from '../../shared/problem.ts';
+import type { ConversationSummary } from '../../shared/progress.ts';
+import { Secrets } from '../guard/secrets.ts';
+import type { Log } from '../store/log.ts';
+import type { Role } from '../store/presence.ts';
+import { Conversation, type ConversationOptions } from './conversation.ts';
+import { CLOSED, endRun } from './end-run.ts';
+import { HomeParts } from './home-parts.ts';
+
+const SYNC_MS = 250;
+/** A finished conversation keeps its browser for a follow-up, until this many later ones have finished. */
+const IDLE_BROWSERS = 2;
+const IN_A_WINDOW: ConversationOptions = { hasWindow: true, canAsk: () => true };
+
+/** The conversations that this process drives, over a data folder that others may use too. */
+export class Workbench extends EventEmitter<{ changed: []; opened: [Conversation] }> {
+  readonly parts: HomeParts;
+  /** Least recently used first. */
+  readonly #open = new Map<string, Conversation>();
+  readonly #closing = new Set<Promise<void>>();
+  readonly #timer: NodeJS.Timeout;
+
+  constructor(role: Role) {
+    super();
+    this.setMaxListeners(0);
+    this.parts = new HomeParts(role);
+    this.#sync();
+    this.#timer = setInterval(() => this.#sync(), SYNC_MS).unref();
+  }
+
+  /** `text` is the first message, which gives the title. */
+  create(kind: ConversationSummary['kind'], text: string, options = IN_A_WINDOW): Conversation {
+    const hidden = new Secrets([...this.parts.allSecrets(), ...(options.secrets ?? [])]).hide(text);
+    const title = [...hidden.replace(/\s+/g, ' ').trim()].slice(0, 120).join('');
+    return this.#adopt(this.parts.store.create(kind, title), options);
+  }
+
+  opened(id: string): Conversation | undefined {
+    return this.#open.get(id);
+  }
+
+  allOpened(): Conversation[] {
+    return [...this.#open.values()];
+  }
+
+  /** A conversation to act on, opened again if it was closed. */
+  conversation(id: string): Conversation {
+    const { store } = this.parts;
+    const { kind } = store.summary(id);
+    if (kind === 'mcp')
+      throw new Problem('An MCP client drives this conversation: here you can only watch and approve.');
+    store.claim(id);
+    const open = this.#open.get(id);
+    if (!open && kind === 'practice') throw new Problem('This practice run is over: start another, or a new task.');
+    if (!open) return this.#adopt(store.log(id), IN_A_WINDOW);
+    this.#open.delete(id);
+    this.#open.set(id, open);
+    return open;
+  }
+
+  async close(): Promise<void> {
+    clearInterval(this.#timer);
+    for (const conversation of this.allOpened()) this.#retire(conversation);
+    await Promise.all(this.#closing);
+    await this.parts.close();
+  }
+
+  #adopt(log: Log, options: ConversationOptions): Conversation {
+    const conversation = new Conversation(this.parts, log, options);
+    this.#open.set(log.id, conversation);
+    const unsubscribe = log.subscribe((event) => {
+      const isAsking = event.type === 'verdict' && event.decision === 'ask';
+      if (isAsking || /^(run-|paused|resumed|answer)/.test(event.type)) this.emit('changed');
+      if (event.type === 'run-ended') this.#retireIdle();
+    });
+    conversation.once('closed', unsubscribe);
+    this.emit('opened', conversation);
+    return conversation;
+  }
+
+  #retireIdle(): void {
+    const idle = this.allOpened().filter(({ log }) => log.progress.ended && !log.progress.pause);
+    for (const conversation of idle.slice(0, -IDLE_BROWSERS)) this.#retire(conversation);
+  }
+
+  #retire(conversation: Conversation): void {
+    this.#open.delete(conversation.log.id);
+    const closing = conversation
+      .close()
+      .catch((error) => console.error(`chaperone: ${messageOf(error)}`))
+      .finally(() => this.#closing.delete(closing));
+    this.#closing.add(closing);
+  }
+
+  /** Takes in what other processes have logged, and ends the runs of those that died. */
+  #sync(): void {
+    try {
+      const { store } = this.parts;
+      const abandoned = store.claimAbandoned();
+      for (const log of abandoned) endRun(log, CLOSED);
+      if (store.sync() || abandoned.length > 0) this.emit('changed');
+    } catch {
+      // Whatever keeps the store from working is reported by the next call that needs it.
+    }
+  }
+}

@@ -1,0 +1,44 @@
+import { z } from 'zod';
+import { inspectorCalls } from './inspector.ts';
+import { ruleCalls, ruleEvents } from './rules.ts';
+import { settingsCalls } from './settings.ts';
+import { taskCalls, taskEvents } from './tasks.ts';
+
+/** All that the renderer can ask and be told. It travels as JSON text, over IPC or a WebSocket. */
+export const calls = { ...taskCalls, ...inspectorCalls, ...settingsCalls, ...ruleCalls };
+export const events = { ...taskEvents, ...ruleEvents };
+
+export type CallName = keyof typeof calls;
+export type InputOf<Name extends CallName> = z.input<(typeof calls)[Name]['input']>;
+export type OutputOf<Name extends CallName> = z.output<(typeof calls)[Name]['output']>;
+export type EventName = keyof typeof events;
+export type PayloadOf<Name extends EventName> = z.output<(typeof events)[Name]>;
+export type Emit = <Name extends EventName>(name: Name, payload: PayloadOf<Name>) => void;
+
+export const FromRenderer = z.object({ id: z.number(), call: z.string(), input: z.unknown().optional() });
+
+export const FromMain = z.union([
+  z.object({ event: z.string(), payload: z.unknown().optional() }),
+  z.object({ id: z.number(), error: z.string() }),
+  z.object({ id: z.number(), output: z.unknown().optional() }),
+]);
+
+/** What Electron's preload puts on `window.chaperone`. */
+export interface DesktopBridge {
+  /** Opens the connection, and returns the function that sends on it. */
+  connect(receive: (message: string) => void): (message: string) => void;
+}
+
+/** The same in both hosts. Monaco and the panes need inline styles; nothing may load from elsewhere. */
+export const CONTENT_SECURITY_POLICY = [
+  "default-src 'none'",
+  "script-src 'self'",
+  "style-src 'self' 'unsafe-inline'",
+  "img-src 'self' data:",
+  "font-src 'self' data:",
+  "connect-src 'self'",
+  "worker-src 'self'",
+  "base-uri 'none'",
+  "form-action 'none'",
+  "frame-ancestors 'none'",
+].join('; ');

@@ -1,0 +1,3 @@
+export const ruleCalls = {};
+
+export const ruleEvents = {};

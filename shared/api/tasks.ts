@@ -1,0 +1,49 @@
+import { z } from 'zod';
+import { Mode } from '../effect.ts';
+import { LogEvent } from '../events.ts';
+import { LiveFrame, LiveInput } from '../live-page.ts';
+import { ConversationSummary } from '../progress.ts';
+import { Choice } from '../verdict.ts';
+import { call } from './call.ts';
+
+export const MAX_ATTACHMENT_BYTES = 10_000_000;
+export const MAX_ATTACHMENTS = 5;
+
+const Id = z.object({ id: z.string() });
+
+export const Draft = z.object({
+  text: z.string().trim().min(1, 'write a message').max(200_000),
+  mode: Mode,
+  attachments: z.array(z.object({ name: z.string().min(1), base64: z.base64() })).max(MAX_ATTACHMENTS),
+});
+export type Draft = z.infer<typeof Draft>;
+
+export const taskCalls = {
+  'tasks.list': call(z.void(), z.array(ConversationSummary)),
+  /** Starts a conversation, or adds to the one with this id. */
+  'tasks.send': call(Draft.extend({ id: z.string().optional() }), Id),
+  'tasks.practice': call(z.void(), Id),
+  /** Returns the log so far. From then on this window gets that conversation's events, text and page. */
+  'tasks.follow': call(z.object({ id: z.string().optional() }), z.array(LogEvent)),
+  /** Goes on after a run that did not get done. */
+  'tasks.retry': call(Id, z.void()),
+  'tasks.pause': call(Id, z.void()),
+  /** Also hands the browser back. */
+  'tasks.resume': call(Id, z.void()),
+  'tasks.stop': call(Id, z.void()),
+  'tasks.takeOver': call(Id, z.void()),
+  'tasks.input': call(Id.extend({ input: LiveInput }), z.void()),
+  'tasks.answer': call(
+    Id.extend({ question: z.number(), choice: Choice, reason: z.string().trim().max(2000).optional() }),
+    z.void(),
+  ),
+  'tasks.export': call(Id, z.string()),
+};
+
+export const taskEvents = {
+  conversations: z.array(ConversationSummary),
+  logged: Id.extend({ event: LogEvent }),
+  /** All that the model has written so far in the step under way. */
+  writing: Id.extend({ text: z.string() }),
+  frame: Id.extend({ frame: LiveFrame }),
+};

@@ -1,0 +1,22 @@
+import type { EventOf, LogEvent } from './events.ts';
+
+/** Why a verdict ended in a denial, in the words that the model gets. Undefined if it has not. */
+export function denialOf(verdict: EventOf<'verdict'>, answer: EventOf<'answer'> | undefined): string | undefined {
+  if (verdict.decision === 'deny') return verdict.reason;
+  if (answer?.choice !== 'deny') return undefined;
+  const refusal =
+    answer.by === 'user' ? `The user denied it${answer.reason ? `: ${answer.reason}` : '.'}` : answer.reason;
+  return `${verdict.reason} ${refusal}`;
+}
+
+export const answersIn = (events: readonly LogEvent[]): Map<number, EventOf<'answer'>> =>
+  new Map(events.flatMap((event) => (event.type === 'answer' ? [[event.question, event]] : [])));
+
+export function denialsIn(events: readonly LogEvent[]): { tool: string; reason: string }[] {
+  const answers = answersIn(events);
+  return events.flatMap((event) => {
+    if (event.type !== 'verdict') return [];
+    const reason = denialOf(event, answers.get(event.seq));
+    return reason === undefined ? [] : { tool: event.tool, reason: event.site ? `${event.site}: ${reason}` : reason };
+  });
+}

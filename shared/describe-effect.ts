@@ -1,0 +1,43 @@
+import type { Effect } from './effect.ts';
+
+export interface EffectInWords {
+  /** What would be done, as in "The agent wants to …". */
+  action: string;
+  address?: string;
+  element?: string;
+  /** What would leave. */
+  data?: string;
+}
+
+const COMMIT_ACTIONS = {
+  form: 'submit a form',
+  request: 'send a request',
+  upload: 'upload a file',
+  download: 'download a file',
+  confirm: 'accept a confirmation',
+};
+
+export function describeEffect(effect: Effect): EffectInWords {
+  switch (effect.kind) {
+    case 'read':
+      return { action: 'read the page' };
+    case 'write':
+      return { action: 'use a tool that writes' };
+    case 'point':
+      return { action: 'use the page', element: effect.element };
+    case 'open':
+      return effect.by === 'model'
+        ? { action: 'open an address', data: effect.url }
+        : { action: 'follow a link', address: effect.url };
+    case 'search':
+      return { action: 'search', data: effect.query };
+    case 'type':
+      return { action: 'type', address: effect.origin, element: effect.element, data: effect.text };
+    case 'code':
+      return { action: 'run code', address: effect.origin, data: effect.code };
+    case 'commit': {
+      const address = effect.method ? `${effect.method} ${effect.url}` : effect.url;
+      return { action: COMMIT_ACTIONS[effect.action], address, element: effect.element, data: effect.data };
+    }
+  }
+}
