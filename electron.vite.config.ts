@@ -10,6 +10,10 @@ const entries = {
 };
 
 const main: UserConfig = {
+  preload: {
+    // A sandboxed preload must be one CommonJS file.
+    build: { lib: { entry: 'electron/desktop/preload.ts', formats: ['cjs'] }, externalizeDeps: false },
+  },
   main: {
     plugins: [inlineScripts()],
     build: {

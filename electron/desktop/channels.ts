@@ -1,0 +1,1 @@
+export const CHANNELS = { open: 'chaperone:open', message: 'chaperone:message' };

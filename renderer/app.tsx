@@ -1,0 +1,75 @@
+import { ListChecks, type LucideIcon, MessagesSquare, Settings } from 'lucide-react';
+import { Tooltip } from 'radix-ui';
+import { type ComponentType, lazy, type ReactElement, Suspense } from 'react';
+import { useConnection } from './api.ts';
+import icon from './icon.svg';
+import { showView, usePlace, type View } from './place.ts';
+import { ModelDialog } from './settings/model-dialog.tsx';
+import { SettingsView } from './settings/settings-view.tsx';
+import { useTasks } from './tasks/task-store.ts';
+import { TasksView } from './tasks/tasks-view.tsx';
+import { Failsafe } from './ui/failsafe.tsx';
+import { Notice } from './ui/notice.tsx';
+import { Toast } from './ui/toast.tsx';
+
+const RulesView = lazy(async () => ({ default: (await import('./rules/rules-view.tsx')).RulesView }));
+
+const VIEWS: Record<View, { label: string; Icon: LucideIcon; Content: ComponentType }> = {
+  tasks: { label: 'Tasks', Icon: MessagesSquare, Content: TasksView },
+  rules: { label: 'Rules', Icon: ListChecks, Content: RulesView },
+  settings: { label: 'Settings', Icon: Settings, Content: SettingsView },
+};
+
+function Rail({ current }: { current: View }): ReactElement {
+  const waiting = useTasks(({ conversations }) => conversations.filter(({ status }) => status === 'waiting').length);
+  return (
+    <nav className="rail" aria-label="Views">
+      <img src={icon} alt="Chaperone" width={26} height={26} />
+      {(Object.keys(VIEWS) as View[]).map((view) => {
+        const { label, Icon } = VIEWS[view];
+        return (
+          <button
+            key={view}
+            type="button"
+            aria-current={view === current ? 'page' : undefined}
+            onClick={() => showView(view)}
+          >
+            <Icon size={18} />
+            {label}
+            {view === 'tasks' && waiting > 0 && (
+              <span className="rail-badge" role="status" aria-label={`${waiting} waiting for you`}>
+                {waiting}
+              </span>
+            )}
+          </button>
+        );
+      })}
+    </nav>
+  );
+}
+
+export function App(): ReactElement {
+  const view = usePlace((place) => place.view);
+  const connection = useConnection(({ state }) => state);
+  const { Content } = VIEWS[view];
+  return (
+    <Tooltip.Provider delayDuration={300}>
+      <div className="app">
+        <Rail current={view} />
+        <main>
+          {connection === 'lost' && (
+            <Notice tone="danger" className="banner">
+              The connection to Chaperone is lost; trying again. If it was restarted, open the new address that it
+              printed.
+            </Notice>
+          )}
+          <Failsafe key={view}>
+            <Suspense>{connection !== 'opening' && <Content />}</Suspense>
+          </Failsafe>
+        </main>
+      </div>
+      <ModelDialog />
+      <Toast />
+    </Tooltip.Provider>
+  );
+}

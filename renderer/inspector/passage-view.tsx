@@ -1,0 +1,14 @@
+import type { ReactElement } from 'react';
+import type { DrawnPassage } from '../../shared/message.ts';
+import { PassageText } from './passage-text.tsx';
+
+/** A passage within its fence. */
+export function PassageView({ drawn: { passage, before, after } }: { drawn: DrawnPassage }): ReactElement {
+  return (
+    <pre>
+      <span className="fence">{before}</span>
+      <PassageText passage={passage} />
+      <span className="fence">{after}</span>
+    </pre>
+  );
+}

@@ -1,0 +1,51 @@
+import { CircleAlert, Unplug } from 'lucide-react';
+import { type ReactElement, useCallback, useState } from 'react';
+import { ask } from '../api.ts';
+import type { Step } from '../tasks/story.ts';
+import { EmptyState } from '../ui/empty-state.tsx';
+import { Checkbox } from '../ui/field.tsx';
+import { count } from '../ui/format.ts';
+import { useLoaded } from '../ui/use-loaded.ts';
+
+/** The request's body as it went on the wire. */
+export function RawView({ id, step: { request, reply } }: { id: string; step: Step }): ReactElement {
+  const blob = request?.body;
+  const load = useCallback(async () => blob && ask('inspector.blob', { id, blob, as: 'utf8' }), [id, blob]);
+  const { value: body = '', error } = useLoaded(load);
+  const [isIndented, setIndented] = useState(false);
+  if (!request) {
+    return (
+      <EmptyState icon={Unplug} title="No request of ours">
+        An MCP client talks to its own model. Messages shows what it was given.
+      </EmptyState>
+    );
+  }
+  if (error) {
+    return (
+      <EmptyState icon={CircleAlert} title="This request cannot be shown">
+        {error}
+      </EmptyState>
+    );
+  }
+  return (
+    <>
+      <div className="totals row">
+        <code className="grow clip muted">POST {request.url}</code>
+        <span className="number">{count(new Blob([body]).size)} bytes</span>
+        <Checkbox label="Indent" checked={isIndented} onChange={({ target }) => setIndented(target.checked)} />
+      </div>
+      <div className="scroll raw stack">
+        {reply?.raw !== undefined && (
+          <section aria-label="Raw reply">
+            <h3>The reply as the model wrote it</h3>
+            <pre>{reply.raw || '(empty)'}</pre>
+          </section>
+        )}
+        <section aria-label="Request body">
+          {reply?.raw !== undefined && <h3>The request</h3>}
+          <pre>{isIndented && body ? JSON.stringify(JSON.parse(body), null, 2) : body}</pre>
+        </section>
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,73 @@
+import { type ReactElement, useId } from 'react';
+import type { Overview } from '../../shared/api/settings.ts';
+import { SEARCH_ENGINES } from '../../shared/settings.ts';
+import { ask } from '../api.ts';
+import { Checkbox, TextField } from '../ui/field.tsx';
+import { Form } from './form.tsx';
+import { apply } from './settings-store.ts';
+
+const save = (field: (name: string) => string): Promise<void> =>
+  apply(
+    ask('settings.change', {
+      fence: field('loud') ? 'loud' : 'plain',
+      maxSteps: Number(field('maxSteps')),
+      stallSeconds: Number(field('stallSeconds')),
+      searchUrl: field('searchUrl'),
+      proxy: field('proxy').trim(),
+    }),
+  );
+
+export function AgentPage({ overview: { settings } }: { overview: Overview }): ReactElement {
+  const engines = useId();
+  return (
+    <>
+      <p className="muted">How the agent works and reaches the web. The guard's promises hold whatever you set here.</p>
+      <Form label="Save" onSubmit={save}>
+        <Checkbox
+          label="Loud fences"
+          name="loud"
+          defaultChecked={settings.fence === 'loud'}
+          hint="For small models: separate tags for your request, pages and files, with the warning three times before and after."
+        />
+        <div className="columns">
+          <TextField
+            label="Steps per task"
+            name="maxSteps"
+            type="number"
+            min={1}
+            defaultValue={settings.maxSteps}
+            hint="The task ends there, and can go on."
+          />
+          <TextField
+            label="Seconds of silence"
+            name="stallSeconds"
+            type="number"
+            min={1}
+            max={3600}
+            defaultValue={settings.stallSeconds}
+            hint="The run pauses if the model sends nothing for this long."
+          />
+        </div>
+        <TextField
+          label="Search engine"
+          name="searchUrl"
+          list={engines}
+          defaultValue={settings.searchUrl}
+          hint="An address with %s for the query. Empty the field to see the usual ones."
+        />
+        <datalist id={engines}>
+          {Object.entries(SEARCH_ENGINES).map(([name, url]) => (
+            <option key={name} value={url} label={name} />
+          ))}
+        </datalist>
+        <TextField
+          label="HTTP proxy"
+          name="proxy"
+          placeholder="http://proxy.example:3128"
+          defaultValue={settings.proxy}
+          hint="For the agent's browser. If empty, HTTP_PROXY and HTTPS_PROXY apply; put a proxy that needs a password there."
+        />
+      </Form>
+    </>
+  );
+}

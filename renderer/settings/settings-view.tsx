@@ -1,0 +1,56 @@
+import './settings.css';
+import { Bot, CircleAlert, Globe, KeyRound, type LucideIcon, SlidersHorizontal } from 'lucide-react';
+import { Tabs } from 'radix-ui';
+import { type ComponentType, type ReactNode, useEffect } from 'react';
+import type { Overview } from '../../shared/api/settings.ts';
+import { showSettings, usePlace } from '../place.ts';
+import { Button } from '../ui/button.tsx';
+import { EmptyState } from '../ui/empty-state.tsx';
+import { AgentPage } from './agent-page.tsx';
+import { ModelsPage } from './models-page.tsx';
+import { SecretsPage } from './secrets-page.tsx';
+import { loadSettings, useSettings } from './settings-store.ts';
+import { SitesPage } from './sites-page.tsx';
+
+const PAGES: { id: string; label: string; Icon: LucideIcon; Page: ComponentType<{ overview: Overview }> }[] = [
+  { id: 'models', label: 'Models', Icon: Bot, Page: ModelsPage },
+  { id: 'secrets', label: 'Secrets', Icon: KeyRound, Page: SecretsPage },
+  { id: 'sites', label: 'Sites', Icon: Globe, Page: SitesPage },
+  { id: 'agent', label: 'Agent', Icon: SlidersHorizontal, Page: AgentPage },
+];
+
+export function SettingsView(): ReactNode {
+  const { overview, failure } = useSettings();
+  const page = usePlace((place) => place.settingsPage);
+  useEffect(loadSettings, []);
+  if (failure) {
+    return (
+      <EmptyState
+        icon={CircleAlert}
+        title="The settings cannot be read"
+        action={<Button onClick={loadSettings}>Read them again</Button>}
+      >
+        {failure}
+      </EmptyState>
+    );
+  }
+  return (
+    <Tabs.Root className="settings" orientation="vertical" value={page} onValueChange={showSettings}>
+      <Tabs.List aria-label="Settings">
+        {PAGES.map(({ id, label, Icon }) => (
+          <Tabs.Trigger key={id} value={id} className="row">
+            <Icon size={15} /> {label}
+          </Tabs.Trigger>
+        ))}
+      </Tabs.List>
+      {PAGES.map(({ id, label, Page }) => (
+        <Tabs.Content key={id} value={id} className="scroll" tabIndex={-1}>
+          <div className="settings-page stack">
+            <h1>{label}</h1>
+            {overview && <Page overview={overview} />}
+          </div>
+        </Tabs.Content>
+      ))}
+    </Tabs.Root>
+  );
+}

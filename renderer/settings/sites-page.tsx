@@ -1,0 +1,77 @@
+import { Ban, PenLine, ShieldCheck, Trash2 } from 'lucide-react';
+import type { ReactElement } from 'react';
+import type { Overview } from '../../shared/api/settings.ts';
+import { SiteSettings } from '../../shared/settings.ts';
+import { typedUrl } from '../../shared/site.ts';
+import { ask } from '../api.ts';
+import { IconButton } from '../ui/button.tsx';
+import { Chip } from '../ui/chip.tsx';
+import { SelectField, TextField } from '../ui/field.tsx';
+import { attempt } from '../ui/toast.tsx';
+import { Form } from './form.tsx';
+import { RemoveButton } from './remove-button.tsx';
+import { apply } from './settings-store.ts';
+
+const ACCESS = {
+  named: { label: 'Named', meaning: 'the agent may type there', icon: PenLine, tone: 'accent' },
+  trusted: { label: 'Trusted', meaning: 'it may also submit, and send private data', icon: ShieldCheck, tone: 'good' },
+  blocked: { label: 'Blocked', meaning: 'nothing loads from there', icon: Ban, tone: 'danger' },
+};
+
+export function SitesPage({ overview: { settings, signIns } }: { overview: Overview }): ReactElement {
+  const save = (sites: SiteSettings[]): Promise<void> => apply(ask('settings.change', { sites }));
+  const without = (origin: string): SiteSettings[] => settings.sites.filter((site) => site.origin !== origin);
+  const add = async (field: (name: string) => string): Promise<void> => {
+    const origin = typedUrl(field('origin'))?.origin;
+    if (!origin) throw new Error('Give a site such as shop.example or http://localhost:3000.');
+    await save([...without(origin), { origin, access: SiteSettings.shape.access.parse(field('access')) }]);
+  };
+  return (
+    <>
+      <p className="muted">
+        A site that you type in a message is named for that conversation. What you set here holds for every task, and
+        for the site's subdomains too.
+      </p>
+      <ul className="list" aria-label="Sites">
+        {settings.sites.map(({ origin, access }) => (
+          <li key={origin}>
+            <strong className="grow clip">{origin}</strong>
+            <Chip tone={ACCESS[access].tone} icon={ACCESS[access].icon} title={ACCESS[access].meaning}>
+              {ACCESS[access].label}
+            </Chip>
+            <IconButton icon={Trash2} label={`Remove ${origin}`} onClick={() => attempt(save(without(origin)))} />
+          </li>
+        ))}
+      </ul>
+      <Form label="Add site" clears onSubmit={add}>
+        <div className="columns">
+          <TextField label="Site" name="origin" required placeholder="shop.example" />
+          <SelectField label="Access" name="access">
+            {Object.entries(ACCESS).map(([access, { label, meaning }]) => (
+              <option key={access} value={access}>
+                {label}: {meaning}
+              </option>
+            ))}
+          </SelectField>
+        </div>
+      </Form>
+      <h2>Sign-ins</h2>
+      <p className="muted">
+        {signIns.length === 0 && 'There are none yet. '}
+        Where you or the agent sign in, the cookies are kept for later tasks. Every other site starts without any.
+      </p>
+      <ul className="list" aria-label="Sign-ins">
+        {signIns.map((site) => (
+          <li key={site}>
+            <strong className="grow clip">{site}</strong>
+            <RemoveButton
+              what={`the sign-in to ${site}`}
+              loss="Its cookies and storage are deleted."
+              remove={() => ask('signIns.remove', { site })}
+            />
+          </li>
+        ))}
+      </ul>
+    </>
+  );
+}

@@ -1,0 +1,85 @@
+import { ShieldQuestionMark } from 'lucide-react';
+import { type ReactElement, useEffect, useState } from 'react';
+import { describeEffect } from '../../shared/describe-effect.ts';
+import type { EventOf } from '../../shared/events.ts';
+import { type Choice, describeGrant } from '../../shared/verdict.ts';
+import { ask } from '../api.ts';
+import { Button } from '../ui/button.tsx';
+import { Notice } from '../ui/notice.tsx';
+import { useAction } from '../ui/use-action.ts';
+
+/** A card takes the place of the last one, so a click meant for that one must not allow this one. */
+const ARMING_MS = 400;
+
+/** Characters that would hide or reorder what the user is asked to judge are spelled out. */
+const spelledOut = (text: string): string =>
+  text.replace(
+    /[\u200b\u202a-\u202e\u2066-\u2069\u{e0000}-\u{e007f}]/gu,
+    (sign) => `\\u{${sign.codePointAt(0)?.toString(16)}}`,
+  );
+
+export function ApprovalCard({ id, verdict }: { id: string; verdict: EventOf<'verdict'> }): ReactElement {
+  const [reason, setReason] = useState('');
+  const [isArmed, setArmed] = useState(false);
+  const { isBusy, error, run } = useAction();
+  useEffect(() => {
+    const timer = setTimeout(() => setArmed(true), ARMING_MS);
+    return () => clearTimeout(timer);
+  }, []);
+  const { action, address, element, data } = describeEffect(verdict.effect);
+  const answer = (choice: Choice): void =>
+    run(() =>
+      ask('tasks.answer', { id, question: verdict.seq, choice, reason: choice === 'deny' ? reason : undefined }),
+    );
+  const facts = Object.entries({ Site: verdict.site, Address: address, Element: element, Data: data });
+
+  return (
+    <section className="approval" aria-label="Approval">
+      <h3 className="row" role="alert">
+        <ShieldQuestionMark size={16} /> The agent wants to {action}
+      </h3>
+      <p className="muted">{verdict.reason}</p>
+      <dl>
+        {facts.map(
+          ([name, value]) =>
+            value && (
+              <div key={name}>
+                <dt>{name}</dt>
+                <dd>{name === 'Site' ? <strong>{value}</strong> : <pre>{spelledOut(value)}</pre>}</dd>
+              </div>
+            ),
+        )}
+      </dl>
+      <div className="row">
+        <Button kind="primary" disabled={isBusy || !isArmed} onClick={() => answer('once')}>
+          Allow once
+        </Button>
+        <Button disabled={isBusy || !isArmed} onClick={() => answer('task')}>
+          Allow for this task
+        </Button>
+      </div>
+      {verdict.grants && verdict.grants.length > 0 && (
+        <small className="muted">For this task, it could then {verdict.grants.map(describeGrant).join('; ')}.</small>
+      )}
+      <form
+        className="row"
+        onSubmit={(event) => {
+          event.preventDefault();
+          answer('deny');
+        }}
+      >
+        <Button kind="danger" type="submit" disabled={isBusy}>
+          Deny
+        </Button>
+        <input
+          className="input"
+          aria-label="Reason for denying"
+          placeholder="Tell the agent why (optional)"
+          value={reason}
+          onChange={({ target }) => setReason(target.value)}
+        />
+      </form>
+      {error && <Notice tone="danger">{error}</Notice>}
+    </section>
+  );
+}

@@ -1,0 +1,112 @@
+import { ArrowUp, Paperclip, X } from 'lucide-react';
+import { type ReactElement, useRef } from 'react';
+import { create } from 'zustand';
+import { type Draft, MAX_ATTACHMENT_BYTES, MAX_ATTACHMENTS } from '../../shared/api/tasks.ts';
+import type { Mode } from '../../shared/effect.ts';
+import type { Progress } from '../../shared/progress.ts';
+import { ask } from '../api.ts';
+import { selectStep, showConversation } from '../place.ts';
+import { activeModelOf, useSettings } from '../settings/settings-store.ts';
+import { Button, IconButton } from '../ui/button.tsx';
+import { Notice } from '../ui/notice.tsx';
+import { Segmented } from '../ui/segmented.tsx';
+import { useAction } from '../ui/use-action.ts';
+
+interface Unsent {
+  text: string;
+  mode?: Mode;
+  files: File[];
+}
+
+const BLANK: Unsent = { text: '', files: [] };
+
+/** By conversation, so that looking at another view loses nothing. */
+const useUnsent = create<Record<string, Unsent>>(() => ({}));
+
+function encode(file: File): Promise<Draft['attachments'][number]> {
+  return new Promise((resolve, reject) => {
+    if (file.size > MAX_ATTACHMENT_BYTES)
+      throw new Error(`${file.name} is over ${MAX_ATTACHMENT_BYTES / 1e6} MB: attach a smaller file.`);
+    const reader = new FileReader();
+    reader.onload = () => resolve({ name: file.name, base64: String(reader.result).split(',')[1] ?? '' });
+    reader.onerror = () => reject(new Error(`${file.name} cannot be read: attach it again.`));
+    reader.readAsDataURL(file);
+  });
+}
+
+export function Composer({ id, progress }: { id?: string; progress: Progress }): ReactElement {
+  const key = id ?? 'new';
+  const unsent = useUnsent((all) => all[key] ?? BLANK);
+  const { text, files, mode = progress.setup?.mode ?? 'act' } = unsent;
+  const active = useSettings(({ overview }) => activeModelOf(overview)?.model);
+  const model = progress.run || progress.setup?.model.scripted ? progress.setup?.model.name : active;
+  const picker = useRef<HTMLInputElement>(null);
+  const { isBusy, error, run } = useAction();
+  const change = (changed: Partial<Unsent>): void => useUnsent.setState({ [key]: { ...unsent, ...changed } });
+  const canSend = text.trim() !== '' && !isBusy;
+
+  const send = (): void =>
+    run(async () => {
+      if (files.length > MAX_ATTACHMENTS)
+        throw new Error(`A message can have ${MAX_ATTACHMENTS} attachments: remove some.`);
+      const sent = await ask('tasks.send', { id, text, mode, attachments: await Promise.all(files.map(encode)) });
+      useUnsent.setState({ [key]: BLANK });
+      if (id) selectStep();
+      else showConversation(sent.id);
+    });
+
+  return (
+    <>
+      {error && <Notice tone="danger">{error}</Notice>}
+      <div className="composer">
+        <textarea
+          aria-label="Message"
+          placeholder={id ? 'Add a follow-up…' : 'Describe a task…'}
+          value={text}
+          readOnly={isBusy}
+          onChange={({ target }) => change({ text: target.value })}
+          onKeyDown={(event) => {
+            if (event.key !== 'Enter' || event.shiftKey || event.nativeEvent.isComposing) return;
+            event.preventDefault();
+            if (canSend) send();
+          }}
+        />
+        <div className="chips">
+          {files.map((file) => (
+            <Button
+              key={file.name}
+              icon={X}
+              aria-label={`Remove ${file.name}`}
+              onClick={() => change({ files: files.filter((other) => other !== file) })}
+            >
+              {file.name}
+            </Button>
+          ))}
+        </div>
+        <div className="row">
+          <Segmented
+            label="Mode"
+            value={mode}
+            options={{ act: 'Act', read: 'Read only' }}
+            onChange={(chosen) => change({ mode: chosen })}
+          />
+          <IconButton icon={Paperclip} label="Attach files" onClick={() => picker.current?.click()} />
+          <input
+            ref={picker}
+            type="file"
+            multiple
+            hidden
+            onChange={({ target }) => {
+              change({
+                files: [...new Map([...files, ...(target.files ?? [])].map((file) => [file.name, file])).values()],
+              });
+              target.value = '';
+            }}
+          />
+          <span className="grow clip number model-name">{model ?? 'No model yet'}</span>
+          <IconButton kind="primary" icon={ArrowUp} label="Send" disabled={!canSend} onClick={send} />
+        </div>
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,68 @@
+import { Download, FlaskConical, Pause, Play, Square } from 'lucide-react';
+import type { ReactElement, ReactNode } from 'react';
+import { type ConversationSummary, type Progress, statusOf, userHasBrowser } from '../../shared/progress.ts';
+import { ask } from '../api.ts';
+import { Button, IconButton } from '../ui/button.tsx';
+import { Chip } from '../ui/chip.tsx';
+import { Notice } from '../ui/notice.tsx';
+import { saveFile } from '../ui/save-file.ts';
+import { attempt } from '../ui/toast.tsx';
+import { StatusSign } from './status-sign.tsx';
+
+export function RunBar({
+  summary: { id, title, kind },
+  progress,
+}: {
+  summary: ConversationSummary;
+  progress: Progress;
+}): ReactElement {
+  const isRunning = progress.run !== undefined && kind !== 'mcp';
+  const exportIt = async (): Promise<void> =>
+    saveFile(`chaperone-${id}.json`, await ask('tasks.export', { id }), 'application/json');
+  return (
+    <header className="pane-bar">
+      <h2 className="clip" title={title}>
+        {title}
+      </h2>
+      {progress.setup?.model.scripted && (
+        <Chip icon={FlaskConical} title="A script plays the model. The browser and the guard are real.">
+          Scripted
+        </Chip>
+      )}
+      <span className="grow" />
+      <span role="status">
+        <StatusSign status={statusOf(progress)} />
+      </span>
+      <span className="bar-buttons">
+        {isRunning && !progress.pause && (
+          <IconButton icon={Pause} label="Pause" onClick={() => attempt(ask('tasks.pause', { id }))} />
+        )}
+        {isRunning && <IconButton icon={Square} label="Stop" onClick={() => attempt(ask('tasks.stop', { id }))} />}
+        <IconButton icon={Download} label="Export" onClick={() => attempt(exportIt())} />
+      </span>
+    </header>
+  );
+}
+
+export function PauseNotice({ id, progress }: { id: string; progress: Progress }): ReactNode {
+  const { pause } = progress;
+  if (!pause) return null;
+  if (userHasBrowser(progress)) {
+    return (
+      <Notice tone="warning">
+        {pause.cause === 'hand-over' && <p>The agent asks you to take over: “{pause.reason}”</p>}
+        You have the browser. The model is not called, and sees no password that you type. Hand back when you are done.
+      </Notice>
+    );
+  }
+  const resume = (
+    <Button kind="primary" icon={Play} onClick={() => attempt(ask('tasks.resume', { id }))}>
+      Resume
+    </Button>
+  );
+  return (
+    <Notice tone="warning" action={resume}>
+      {pause.reason ?? 'Paused. The agent takes no further step until you resume.'}
+    </Notice>
+  );
+}

@@ -1,0 +1,143 @@
+import {
+  Ban,
+  Check,
+  CircleSlash,
+  Ellipsis,
+  Hand,
+  LoaderCircle,
+  type LucideIcon,
+  ShieldCheck,
+  ShieldX,
+  Wrench,
+  X,
+} from 'lucide-react';
+import type { ReactElement, ReactNode } from 'react';
+import { denialOf } from '../../shared/denials.ts';
+import { type BodyOf, textOf } from '../../shared/events.ts';
+import { selectStep } from '../place.ts';
+import { Chip, toned } from '../ui/chip.tsx';
+import { duration } from '../ui/format.ts';
+import { MarkChips } from '../ui/legend.tsx';
+import type { CallStory, Step } from './story.ts';
+import { useTasks } from './task-store.ts';
+
+type CallState = BodyOf<'result'>['status'] | 'queued' | 'running' | 'asking';
+
+const STATES: Record<CallState, [label: string, icon: LucideIcon, tone: string]> = {
+  queued: ['Not started', Ellipsis, 'muted'],
+  running: ['Running', LoaderCircle, 'accent'],
+  asking: ['Waiting for you', Hand, 'warning'],
+  ok: ['Done', Check, 'good'],
+  failed: ['Failed', X, 'danger'],
+  invalid: ['Not run', X, 'danger'],
+  denied: ['Denied', Ban, 'danger'],
+  interrupted: ['Interrupted', CircleSlash, 'warning'],
+};
+
+function stateOf({ result, isStarted, verdicts }: CallStory): CallState {
+  if (result) return result.status;
+  if (verdicts.some(({ verdict, answer }) => verdict.decision === 'ask' && !answer)) return 'asking';
+  return isStarted ? 'running' : 'queued';
+}
+
+function VerdictLine({ verdict, answer }: CallStory['verdicts'][number]): ReactNode {
+  const denial = denialOf(verdict, answer);
+  if (!denial && !answer) return null;
+  const Icon = denial ? ShieldX : ShieldCheck;
+  const allowed = `You allowed this ${answer?.choice === 'task' ? 'for the task' : 'once'}.`;
+  return (
+    <span className="call-note" style={toned(denial ? 'danger' : 'good')}>
+      <Icon size={13} />
+      <span>
+        {verdict.site && <strong>{verdict.site}: </strong>}
+        {denial ?? allowed}
+      </span>
+    </span>
+  );
+}
+
+function CallRow({ call }: { call: CallStory }): ReactElement {
+  const { tool, input, element, result, verdicts, blocked } = call;
+  const state = stateOf(call);
+  const [label, Icon, tone] = STATES[state];
+  const marks = result?.passages.flatMap((passage) => passage.marks) ?? [];
+  const words = Object.entries(input).map(([name, value]) => {
+    if (name === 'ref' && element) return element;
+    return typeof value === 'string' ? value : `${name}=${JSON.stringify(value)}`;
+  });
+  const trouble = /failed|invalid|interrupted/.test(state) && result?.passages.find(({ zone }) => zone === 'system');
+  return (
+    <span className="call">
+      <span className="row" style={toned(tone)}>
+        <Icon size={14} className={state === 'running' ? 'spin' : undefined} role="img" aria-label={label} />
+        <code className="tool-name">{tool}</code>
+        <code className="grow clip muted" title={words.join('\n')}>
+          {words.join('  ')}
+        </code>
+        {result && <span className="number">{state === 'ok' ? duration(result.ms) : label}</span>}
+      </span>
+      {trouble && <span className="call-note">{trouble.text}</span>}
+      {verdicts.map((entry) => (
+        <VerdictLine key={entry.verdict.seq} {...entry} />
+      ))}
+      {(marks.length > 0 || blocked.length > 0) && (
+        <span className="call-note chips">
+          <MarkChips marks={marks} />
+          {blocked.length > 0 && (
+            <Chip
+              tone="warning"
+              icon={Ban}
+              title={blocked.map(({ target, reason }) => `${target}: ${reason}`).join('\n')}
+            >
+              {blocked.length === 1 ? '1 request blocked' : `${blocked.length} requests blocked`}
+            </Chip>
+          )}
+        </span>
+      )}
+    </span>
+  );
+}
+
+function Writing(): ReactElement {
+  const writing = useTasks((tasks) => tasks.writing);
+  return <span className={`step-text ${writing ? '' : 'muted'}`}>{writing || 'Waiting for the model…'}</span>;
+}
+
+export function StepCard({
+  step,
+  isSelected,
+  isLive,
+}: {
+  step: Step;
+  isSelected: boolean;
+  isLive: boolean;
+}): ReactElement {
+  const { number, request, reply, calls } = step;
+  const text = reply && textOf(reply.parts).trim();
+  const isAnswer = reply && !reply.fault && calls.length === 0;
+  return (
+    <button
+      type="button"
+      className={`step ${isAnswer ? 'answer' : ''}`}
+      aria-current={isSelected}
+      data-step={number}
+      onClick={() => selectStep(number)}
+    >
+      <span className="step-number">{number}</span>
+      <span className="step-body">
+        {request && !reply && (isLive ? <Writing /> : <span className="muted">No reply came.</span>)}
+        {text && <span className="step-text">{text}</span>}
+        {reply?.raw !== undefined && (
+          <span className="chips">
+            <Chip tone="warning" icon={Wrench} title="The inspector's Raw view shows what the model wrote.">
+              {reply.fault || calls.some(({ result }) => result?.status === 'invalid') ? 'Unusable reply' : 'Repaired'}
+            </Chip>
+          </span>
+        )}
+        {calls.map((call) => (
+          <CallRow key={call.id} call={call} />
+        ))}
+      </span>
+    </button>
+  );
+}

@@ -1,0 +1,111 @@
+import { Hand, Paperclip, RotateCw } from 'lucide-react';
+import { type ReactElement, type ReactNode, useEffect, useRef } from 'react';
+import { Virtuoso, type VirtuosoHandle } from 'react-virtuoso';
+import type { EventOf } from '../../shared/events.ts';
+import type { Progress } from '../../shared/progress.ts';
+import { ask } from '../api.ts';
+import { PassageText } from '../inspector/passage-text.tsx';
+import { usePlace } from '../place.ts';
+import { Button } from '../ui/button.tsx';
+import { Chip } from '../ui/chip.tsx';
+import { Notice } from '../ui/notice.tsx';
+import { attempt } from '../ui/toast.tsx';
+import { useStickToEnd } from '../ui/use-stick-to-end.ts';
+import { StepCard } from './step-card.tsx';
+import type { Entry, Step } from './story.ts';
+
+const PAUSES = {
+  user: 'You paused',
+  loop: 'Paused: the model was repeating itself',
+  stall: 'Paused: the model went silent',
+  'take-over': 'You took over the browser',
+  'hand-over': 'The agent handed you the browser',
+};
+
+function UserMessage({ passage, attachments }: EventOf<'message'>): ReactElement {
+  return (
+    <div className="user-message">
+      <PassageText passage={passage} />
+      {attachments.map(({ source, nonce }) => (
+        <Chip key={nonce} tone="zone-untrusted" icon={Paperclip}>
+          {source.name}
+        </Chip>
+      ))}
+    </div>
+  );
+}
+
+function Ending({
+  id,
+  ending: { status, reason },
+  isLast,
+}: {
+  id: string;
+  ending: EventOf<'run-ended'>;
+  isLast: boolean;
+}): ReactNode {
+  if (status === 'done') return null;
+  const retry = (
+    <Button icon={RotateCw} onClick={() => attempt(ask('tasks.retry', { id }))}>
+      {status === 'failed' ? 'Try again' : 'Go on'}
+    </Button>
+  );
+  return (
+    <Notice tone={status === 'failed' ? 'danger' : 'muted'} action={isLast && retry}>
+      {reason}
+    </Notice>
+  );
+}
+
+interface StepListProps {
+  id: string;
+  story: Entry[];
+  progress: Progress;
+  selected?: Step;
+}
+
+export function StepList({ id, story, progress, selected }: StepListProps): ReactElement {
+  const list = useRef<VirtuosoHandle>(null);
+  const sticking = useStickToEnd();
+  const chosen = usePlace(({ step }) => step);
+  const index = story.findIndex((entry) => entry.type === 'step' && entry.number === chosen);
+  useEffect(() => {
+    if (index !== -1) list.current?.scrollIntoView({ index });
+  }, [index]);
+
+  const entryOf = (entry: Entry): ReactNode => {
+    switch (entry.type) {
+      case 'message':
+        return <UserMessage {...entry} />;
+      case 'step':
+        return (
+          <StepCard
+            step={entry}
+            isSelected={entry === selected}
+            isLive={entry.seq > (progress.run?.seq ?? Infinity) && !progress.pause}
+          />
+        );
+      case 'paused':
+        return (
+          <p className="aside">
+            <Hand size={13} /> {PAUSES[entry.cause]}
+          </p>
+        );
+      case 'run-ended':
+        return <Ending id={id} ending={entry} isLast={entry.seq === progress.ended?.seq} />;
+    }
+  };
+  return (
+    <Virtuoso
+      ref={list}
+      {...sticking}
+      className="scroll"
+      role="log"
+      aria-label="Steps"
+      data={story}
+      increaseViewportBy={1200}
+      computeItemKey={(_index, { seq }) => seq}
+      itemContent={(_index, entry) => <div className="entry">{entryOf(entry)}</div>}
+    />
+  );
+}

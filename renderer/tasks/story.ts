@@ -1,0 +1,81 @@
+import { answersIn } from '../../shared/denials.ts';
+import { callsOf, type EventOf, type LogEvent, type ToolCall } from '../../shared/events.ts';
+
+export interface CallStory extends Pick<ToolCall, 'id' | 'tool' | 'input'> {
+  isStarted: boolean;
+  /** What its ref stood for. */
+  element?: string;
+  verdicts: { verdict: EventOf<'verdict'>; answer?: EventOf<'answer'> }[];
+  blocked: EventOf<'blocked'>[];
+  result?: EventOf<'result'>;
+}
+
+export interface Step {
+  type: 'step';
+  seq: number;
+  number: number;
+  /** The last attempt. An MCP client's step has none. */
+  request?: EventOf<'request'>;
+  reply?: EventOf<'reply'>;
+  calls: CallStory[];
+  /** The last event that adds a message to this step. */
+  until: number;
+}
+
+export type Entry = Step | EventOf<'message' | 'paused' | 'run-ended'>;
+
+/** The log, told as the entries of the task view. */
+export function storyOf(events: readonly LogEvent[]): Entry[] {
+  const entries: Entry[] = [];
+  const calls = new Map<string, CallStory>();
+  const answers = answersIn(events);
+  let step: Step | undefined;
+  let current: CallStory | undefined;
+  const begin = (seq: number, number: number): Step => {
+    const begun: Step = { type: 'step', seq, number, calls: [], until: seq };
+    entries.push(begun);
+    return begun;
+  };
+  const add = ({ id, tool, input }: Pick<ToolCall, 'id' | 'tool' | 'input'>): CallStory => {
+    const story = { id, tool, input, isStarted: false, verdicts: [], blocked: [] };
+    calls.set(id, story);
+    step?.calls.push(story);
+    return story;
+  };
+
+  for (const event of events) {
+    switch (event.type) {
+      case 'message':
+      case 'paused':
+      case 'run-ended':
+        entries.push(event);
+        break;
+      case 'request':
+        // A step that is tried again after a failure moves to the end.
+        if (step?.number === event.step) entries.splice(entries.indexOf(step), 1);
+        step = Object.assign(begin(event.seq, event.step), { request: event });
+        break;
+      case 'reply':
+        if (step) Object.assign(step, { reply: event, until: event.seq });
+        for (const call of callsOf(event.parts)) add(call);
+        break;
+      case 'call':
+        if (!calls.has(event.call)) step = begin(event.seq, (step?.number ?? 0) + 1);
+        current = calls.get(event.call) ?? add({ ...event, id: event.call });
+        current.isStarted = true;
+        break;
+      case 'verdict':
+        if (current && 'element' in event.effect) current.element ??= event.effect.element;
+        if (event.decision !== 'allow') current?.verdicts.push({ verdict: event, answer: answers.get(event.seq) });
+        break;
+      case 'blocked':
+        current?.blocked.push(event);
+        break;
+      case 'result':
+        Object.assign(calls.get(event.call) ?? {}, { result: event });
+        if (step) step.until = event.seq;
+        break;
+    }
+  }
+  return entries;
+}

@@ -1,0 +1,61 @@
+import { create } from 'zustand';
+import type { LogEvent } from '../../shared/events.ts';
+import type { LiveFrame } from '../../shared/live-page.ts';
+import { messageOf } from '../../shared/problem.ts';
+import type { ConversationSummary } from '../../shared/progress.ts';
+import { ask, on, onOpen } from '../api.ts';
+import { usePlace } from '../place.ts';
+import { attempt } from '../ui/toast.tsx';
+
+interface Tasks {
+  conversations: ConversationSummary[];
+  /** The log of the conversation that is shown. Everything else on screen derives from it. */
+  events: LogEvent[];
+  failure?: string;
+  writing: string;
+  frame?: LiveFrame;
+}
+
+export const useTasks = create<Tasks>(() => ({ conversations: [], events: [], writing: '' }));
+
+const isShown = (id?: string): boolean => id === usePlace.getState().conversation;
+
+/** Events that came while the log was being fetched. */
+let early: LogEvent[] | undefined;
+
+async function follow(): Promise<void> {
+  const id = usePlace.getState().conversation;
+  const mine: LogEvent[] = [];
+  early = mine;
+  const loaded = await ask('tasks.follow', { id }).then(
+    (events) => ({ events: [...events, ...mine.filter(({ seq }) => seq > events.length)], failure: undefined }),
+    (error) => ({ failure: messageOf(error) }),
+  );
+  if (early !== mine) return;
+  early = undefined;
+  useTasks.setState(loaded);
+}
+
+onOpen(() => {
+  attempt(ask('tasks.list').then((conversations) => useTasks.setState({ conversations })));
+  void follow();
+});
+
+usePlace.subscribe((place, before) => {
+  if (place.conversation === before.conversation) return;
+  useTasks.setState({ events: [], writing: '', frame: undefined, failure: undefined });
+  void follow();
+});
+
+on('conversations', (conversations) => useTasks.setState({ conversations }));
+on('writing', ({ id, text }) => isShown(id) && useTasks.setState({ writing: text }));
+on('frame', ({ id, frame }) => isShown(id) && useTasks.setState({ frame }));
+on('logged', ({ id, event }) => {
+  if (!isShown(id)) return;
+  if (early) early.push(event);
+  else
+    useTasks.setState(({ events, writing }) => ({
+      events: [...events, event],
+      writing: event.type === 'request' ? '' : writing,
+    }));
+});

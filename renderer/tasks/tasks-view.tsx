@@ -1,0 +1,68 @@
+import './tasks.css';
+import { CircleAlert } from 'lucide-react';
+import { type ReactElement, useMemo } from 'react';
+import { progressOf } from '../../shared/progress.ts';
+import { Inspector } from '../inspector/inspector.tsx';
+import { usePlace } from '../place.ts';
+import { EmptyState } from '../ui/empty-state.tsx';
+import { Divider, Pane, Panes } from '../ui/panes.tsx';
+import { ApprovalCard } from './approval-card.tsx';
+import { Composer } from './composer.tsx';
+import { ConversationList } from './conversation-list.tsx';
+import { LivePage } from './live-page.tsx';
+import { PauseNotice, RunBar } from './run-bar.tsx';
+import { StepList } from './step-list.tsx';
+import { storyOf } from './story.ts';
+import { useTasks } from './task-store.ts';
+import { Welcome } from './welcome.tsx';
+
+export function TasksView(): ReactElement {
+  const { conversation: id, step: selected } = usePlace();
+  const events = useTasks((tasks) => tasks.events);
+  const failure = useTasks((tasks) => tasks.failure);
+  const summary = useTasks(({ conversations }) => conversations.find((conversation) => conversation.id === id));
+  const story = useMemo(() => storyOf(events), [events]);
+  const progress = useMemo(() => progressOf(events), [events]);
+  const steps = story.filter((entry) => entry.type === 'step');
+  const step = steps.find(({ number }) => number === selected) ?? steps.at(-1);
+  const [question] = progress.questions;
+  const isDriven = summary?.kind !== 'mcp';
+
+  return (
+    <Panes id="tasks">
+      <Pane id="list" defaultSize="16%" minSize={160}>
+        <ConversationList />
+      </Pane>
+      <Divider />
+      <Pane id="steps" defaultSize="38%" minSize={340}>
+        <section className="pane" aria-label="Task">
+          {id && summary && <RunBar summary={summary} progress={progress} />}
+          {failure && (
+            <EmptyState icon={CircleAlert} title="This conversation cannot be opened">
+              {failure}
+            </EmptyState>
+          )}
+          {!failure &&
+            (id ? <StepList key={id} id={id} story={story} progress={progress} selected={step} /> : <Welcome />)}
+          <div className="task-foot">
+            {id && question && <ApprovalCard key={`${id} ${question.seq}`} id={id} verdict={question} />}
+            {id && <PauseNotice id={id} progress={progress} />}
+            {isDriven && <Composer key={id} id={id} progress={progress} />}
+          </div>
+        </section>
+      </Pane>
+      <Divider />
+      <Pane id="side" defaultSize="46%" minSize={320}>
+        <Panes id="task-side" vertical>
+          <Pane id="page" defaultSize="40%" minSize={41}>
+            <LivePage id={id} progress={progress} isDriven={isDriven} />
+          </Pane>
+          <Divider />
+          <Pane id="inspector" defaultSize="60%" minSize={41}>
+            <Inspector id={id} step={step} stepCount={steps.length} />
+          </Pane>
+        </Panes>
+      </Pane>
+    </Panes>
+  );
+}

@@ -1,0 +1,23 @@
+import { CircleAlert, CircleCheck, Info, TriangleAlert } from 'lucide-react';
+import type { ReactElement, ReactNode } from 'react';
+import { toned } from './chip.tsx';
+
+const ICONS = { muted: Info, good: CircleCheck, warning: TriangleAlert, danger: CircleAlert };
+
+interface NoticeProps {
+  tone?: keyof typeof ICONS;
+  className?: string;
+  action?: ReactNode;
+  children: ReactNode;
+}
+
+export function Notice({ tone = 'muted', className = '', action, children }: NoticeProps): ReactElement {
+  const Icon = ICONS[tone];
+  return (
+    <div className={`notice ${className}`} style={toned(tone)} role={tone === 'danger' ? 'alert' : 'status'}>
+      <Icon size={15} />
+      <div className="grow">{children}</div>
+      {action}
+    </div>
+  );
+}
