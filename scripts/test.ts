@@ -1,0 +1,8 @@
+import { runPackage } from './checkout.ts';
+import { ensureBrowser } from './ensure-browser.ts';
+import { ensureBuilt } from './ensure-built.ts';
+
+ensureBrowser();
+await ensureBuilt();
+const passed = [runPackage('vitest/vitest.mjs', ['run']), runPackage('@playwright/test/cli.js', ['test'])];
+process.exitCode = passed.every(Boolean) ? 0 : 1;
