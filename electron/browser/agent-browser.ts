@@ -98,6 +98,7 @@ export class AgentBrowser {
     const last = this.#session;
     // A dying browser closes its tabs just before it is known to be gone.
     if (last?.current?.page.isClosed()) await new Promise(setImmediate);
+    if (last && !last.isAlive) await last.close();
     const session = last?.isAlive ? last : await this.#start();
     const wanted = last?.current?.number;
     const lost = last?.tabs.filter((tab) => last !== session || (tab.isCrashed && tab === last.current)) ?? [];

@@ -76,12 +76,13 @@ export class Documents {
     const frameId = await parent.frameIdOf(ref);
     const known = this.#framed.get(frameId);
     if (known && (await known.call('adopt', '').catch(() => false))) return known;
-    const place = { ...this.#place, frameId, owner: { document: parent, ref } };
+    const bounded = <T>(work: Promise<T>) => this.#place.bounded(work, true);
+    const place = { frameId, bounded, owner: { document: parent, ref } };
     const prefix = this.#prefixes.frame();
     const document = await PageDocument.enter({ ...place, session: parent.place.session }, prefix).catch(
       async (error) => {
         if (!(error instanceof Gone)) throw error;
-        return PageDocument.enter({ ...place, session: await this.#place.bounded(this.#sessionOf(frameId)) }, prefix);
+        return PageDocument.enter({ ...place, session: await bounded(this.#sessionOf(frameId)) }, prefix);
       },
     );
     this.#framed.set(frameId, document);

@@ -1,3 +1,6 @@
+import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { type Browser, chromium } from 'playwright-core';
 import { messageOf, Problem } from '../../shared/problem.ts';
 
@@ -12,12 +15,41 @@ const FLAGS = [
   '--disable-client-side-phishing-detection',
   '--disable-smooth-scrolling',
   '--no-pings',
+  // Its requests are made by the download service, where the hold does not see them (P4).
+  '--disable-blink-features=BackgroundFetch',
 ];
 
+/** What has no flag. */
+const PREFERENCES = {
+  // A page that was fetched ahead opens without a request, and so without the gate.
+  net: { network_prediction_options: 2 },
+  // Chromium hands mailto: and its like to other programs, without asking and past the proxy (P5).
+  policy: {
+    url_blocklist: ['*'],
+    url_allowlist: ['http', 'https', 'ws', 'wss', 'about', 'blob', 'data'].map((scheme) => `${scheme}:*`),
+  },
+  // The viewer's content cannot be read, so a PDF is a download.
+  plugins: { always_open_pdf_externally: true },
+  autofill: { profile_enabled: false, credit_card_enabled: false },
+  safebrowsing: { enabled: false },
+};
+
+export interface Launched {
+  browser: Browser;
+  version(): string;
+  /** Ends the process, if it still runs, and removes its profile. */
+  close(): Promise<void>;
+}
+
 /** Starts Chromium. It is driven over a pipe and exits when the pipe closes, so it cannot outlive this process. */
-export async function launch(executablePath: string, refusingProxy: string): Promise<Browser> {
+export async function launch(executablePath: string, refusingProxy: string): Promise<Launched> {
+  const profile = await mkdtemp(join(tmpdir(), 'chaperone-profile-'));
+  const removeProfile = () => rm(profile, { recursive: true, force: true, maxRetries: 5 });
   try {
-    return await chromium.launch({
+    await mkdir(join(profile, 'Default'));
+    await writeFile(join(profile, 'Default', 'Preferences'), JSON.stringify(PREFERENCES));
+    // The profile only carries the preferences. Pages open in a context that keeps nothing on disk.
+    const base = await chromium.launchPersistentContext(profile, {
       executablePath,
       args: FLAGS,
       proxy: { server: refusingProxy, bypass: '<-loopback>' },
@@ -27,14 +59,19 @@ export async function launch(executablePath: string, refusingProxy: string): Pro
       handleSIGINT: false,
       handleSIGTERM: false,
     });
+    const browser = base.browser();
+    if (!browser) throw new Error('it cannot be driven');
+    await Promise.all(base.pages().map((page) => page.close()));
+    return { browser, version: () => browser.version(), close: () => base.close().finally(removeProfile) };
   } catch (error) {
+    await removeProfile();
     const message = messageOf(error);
     if (/sandboxing failed|No usable sandbox|SUID sandbox|move to new namespace/i.test(message)) {
       throw new Problem(
         `The sandbox of ${executablePath} cannot start: install the system's Chrome or Chromium package with its sandbox helper, or allow unprivileged user namespaces.`,
       );
     }
-    const cause = message.split('\n')[0]?.replace(/^browserType\.launch: /, '');
+    const cause = message.split('\n')[0]?.replace(/^browserType\.\w+: {2}/, '');
     throw new Problem(`The browser at ${executablePath} did not start (${cause}): check it, or set CHAPERONE_BROWSER.`);
   }
 }

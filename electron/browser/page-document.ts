@@ -33,7 +33,7 @@ export interface DocumentPlace {
   /** The frame element that shows this document. */
   owner?: { document: PageDocument; ref: string };
   /** Ends a wait that a dialog, a crash or a hung page would make endless. */
-  bounded<T>(work: Promise<T>): Promise<T>;
+  bounded<T>(work: Promise<T>, isFrame?: boolean): Promise<T>;
 }
 
 /**

@@ -1,11 +1,11 @@
-import type { Browser, BrowserContext, Dialog, Download, Page } from 'playwright-core';
+import type { BrowserContext, Dialog, Download, Page } from 'playwright-core';
 import { messageOf, Problem } from '../../shared/problem.ts';
 import { siteOf, webUrl } from '../../shared/site.ts';
 import type { Prefixes } from './documents.ts';
 import { keepDownload } from './downloads.ts';
 import { Hold } from './hold.ts';
 import type { BrowserHost } from './host.ts';
-import { launch } from './launch.ts';
+import { type Launched, launch } from './launch.ts';
 import timerScript from './page/timers.ts?page-script';
 import { Pulse } from './pulse.ts';
 import { isCookieOf, SignIns, type Storage } from './sign-ins.ts';
@@ -27,7 +27,7 @@ export class Session {
   current?: Tab;
   notices: Notice[] = [];
   downloads = { begun: 0, ended: 0 };
-  #browser: Browser;
+  #launched: Launched;
   #prefixes: Prefixes;
   #signIns: SignIns;
   #attached = new WeakMap<Page, Promise<Tab>>();
@@ -41,19 +41,20 @@ export class Session {
     this.context = parts.context;
     this.hold = parts.hold;
     this.pulse = parts.pulse;
-    this.#browser = parts.browser;
+    this.#launched = parts.launched;
     this.#prefixes = parts.prefixes;
     this.#signIns = parts.signIns;
     this.#onSelect = parts.onSelect;
     this.context.on('page', (page) => this.#attach(page).catch(() => {}));
     this.context.on('dialog', (dialog) => this.#onDialog(dialog).catch(() => {}));
-    this.#browser.on('disconnected', () => this.pulse.beat());
+    this.#launched.browser.on('disconnected', () => this.pulse.beat());
   }
 
   static async start(host: BrowserHost, prefixes: Prefixes, onSelect: () => void): Promise<Session> {
     const executable = host.executable();
     const { pages, refusing } = await host.proxies();
-    const browser = await launch(executable, refusing);
+    const launched = await launch(executable, refusing);
+    const { browser } = launched;
     try {
       const signIns = new SignIns(host.signIns);
       const { storageState } = signIns;
@@ -63,15 +64,15 @@ export class Session {
       const pulse = new Pulse();
       const hold = new Hold(await browser.newBrowserCDPSession(), host, pulse);
       await hold.start();
-      return new Session(host, { browser, context, hold, pulse, prefixes, signIns, onSelect });
+      return new Session(host, { launched, context, hold, pulse, prefixes, signIns, onSelect });
     } catch (error) {
-      await browser.close();
+      await launched.close();
       throw error;
     }
   }
 
   get isAlive(): boolean {
-    return this.#browser.isConnected();
+    return this.#launched.browser.isConnected();
   }
 
   async open(): Promise<Tab> {
@@ -124,7 +125,7 @@ export class Session {
 
   async close(): Promise<void> {
     await Promise.race([this.saveSignIns(), this.pulse.until(() => !this.isAlive, 3000)]);
-    await this.#browser.close();
+    await this.#launched.close();
   }
 
   async #storageOf(site: string): Promise<Storage[]> {
@@ -218,7 +219,7 @@ export class Session {
 }
 
 interface SessionParts {
-  browser: Browser;
+  launched: Launched;
   context: BrowserContext;
   hold: Hold;
   pulse: Pulse;

@@ -54,9 +54,14 @@ export class Tab {
     this.page = page;
     this.session = session;
     this.url = page.url();
+    if (this.url.startsWith('chrome-error:')) this.outcome.error = 'it is out of reach, or no HTTP(S) address';
     this.watch = hold.watchOf(id);
     this.#pulse = pulse;
-    this.documents = new Documents(page, { session, frameId: id, bounded: (work) => this.bounded(work) }, prefixes);
+    this.documents = new Documents(
+      page,
+      { session, frameId: id, bounded: (work, isFrame) => this.bounded(work, isFrame) },
+      prefixes,
+    );
     this.#followNavigations(id, hold);
     this.#followRequests();
     page.on('close', () => pulse.beat());
@@ -82,7 +87,7 @@ export class Tab {
   }
 
   /** Waits for something that the page must answer, unless it cannot. */
-  async bounded<T>(work: Promise<T>): Promise<T> {
+  async bounded<T>(work: Promise<T>, isFrame = false): Promise<T> {
     let isOver = false;
     const end = () => {
       isOver = true;
@@ -91,6 +96,7 @@ export class Tab {
     work.then(end, end);
     const isDone = () => isOver || this.isBlocked;
     if (!(await this.#pulse.until(isDone, HUNG_MS))) {
+      if (isFrame) throw new Problem('That frame does not answer: reload the page, or do without it.');
       // Nothing reaches a page while it is on its way to the next one.
       if (this.navigation) await this.stop();
       if (!(await this.#pulse.until(isDone, 2000))) this.isCrashed = true;

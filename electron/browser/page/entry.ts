@@ -1,6 +1,6 @@
 // All that the main process can call in a document.
 import { watchPasswordToggles } from './passwords.ts';
-import { watchDownloads } from './quiet.ts';
+import { watchNavigations } from './quiet.ts';
 
 export { aim, aimThrough, frameOffset, identify, identifyAt, identifyFocused, scroll } from './aim.ts';
 export { choose, focus, hasChosen, holds, write } from './edit.ts';
@@ -10,7 +10,7 @@ export { beginAction, nextFrame, quiet } from './quiet.ts';
 export { walk } from './walk.ts';
 
 watchPasswordToggles();
-watchDownloads();
+watchNavigations();
 
 export const storage = (): [string, string][] => Object.entries(localStorage);
 

@@ -3,9 +3,11 @@ import { ASK_EVENT, START_EVENT } from './timer-events.ts';
 
 let startsDownload = false;
 
-export function watchDownloads(): void {
+export function watchNavigations(): void {
   window.navigation?.addEventListener('navigate', (event) => {
     if (event.downloadRequest !== null) startsDownload = true;
+    // The browser refuses other schemes too, but puts an error page in this one's place.
+    else if (!/^(https?|about|blob|data|javascript):/.test(event.destination.url)) event.preventDefault();
   });
 }
 
@@ -19,7 +21,8 @@ export function beginAction(): void {
 export function nextFrame(): Promise<void> {
   return new Promise((resolve) => {
     setTimeout(resolve, 100);
-    requestAnimationFrame(() => setTimeout(resolve));
+    // With the lowest priority, so that what the frame set off, such as observers and a framework's work, comes first.
+    requestAnimationFrame(() => scheduler.postTask(resolve, { priority: 'background' }));
   });
 }
 
@@ -38,7 +41,9 @@ function until(event: string, target: EventTarget, ms: number): Promise<unknown>
 }
 
 /** Waits for the document, and a while for its pictures and frames. */
-export async function loaded(): Promise<void> {
+async function loaded(): Promise<void> {
+  // A blank window that a script writes into counts as loading for ever.
+  if (!performance.getEntriesByType('navigation')[0]?.name.startsWith('http')) return;
   if (document.readyState === 'loading') await until('DOMContentLoaded', document, 10_000);
   if (document.readyState !== 'complete' && performance.now() < 15_000) await until('load', window, 2500);
 }

@@ -81,6 +81,11 @@ test('a popup becomes the current tab, and its opener comes back when it closes'
   expect((await click('Finish')).text).toContain('"Open"');
 });
 
+test('a window that a script writes into is shown', async () => {
+  await open(`<button onclick="window.open().document.write('Written')">Open</button>`);
+  expect((await click('Open')).text).toContain('Written');
+});
+
 test('tabs, groups and windows', async () => {
   await open(
     '<title>First</title><p>Narrow: <span id="w"></span></p><script>onresize = () => { w.textContent = innerWidth }</script>',

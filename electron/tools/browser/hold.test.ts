@@ -1,8 +1,11 @@
+import { createSocket } from 'node:dgram';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { browserFixture } from './browser.fixture.ts';
 
 const { world, call, ref, open, click, fill, writes } = browserFixture();
+/** Service workers and their like need a secure context. */
+const SECURE = 'http://localhost:9009/';
 const button = (script) => `<button onclick="${script}">Go</button>`;
 const post = (url, more = '') => `fetch('${url}', { method: 'POST', body: 'x=1'${more} })`;
 const form = (attributes = '') =>
@@ -42,6 +45,7 @@ const worker = { 'http://shop.test/w.js': `onmessage = () => ${post('/order')}; 
 test.each([
   ['fetch', button(post('/order'))],
   ['keepalive', button(post('/order', ', keepalive: true'))],
+  ['fetchLater', button(post('/order', ', activateAfter: 50').replace('fetch', 'fetchLater'))],
   ['DELETE by XHR', button("x = new XMLHttpRequest(); x.open('DELETE', '/order'); x.send()")],
   ['a synchronous XHR', button("x = new XMLHttpRequest(); x.open('POST', '/order', false); x.send()")],
   ['another host of the site', button(post('http://api.shop.test/order'))],
@@ -67,7 +71,7 @@ test.each([
     `<a href="/next">Go</a><script>onpagehide = () => ${post('/order', ', keepalive: true')}</script>`,
   ],
 ])('a write by %s is held', async (_, html, others = {}) => {
-  await open(html, others);
+  await open(html, others, html.includes('fetchLater') ? SECURE : undefined);
   await click('Go');
   await expect.poll(commits, { timeout: 20_000 }).toMatchObject([{ url: expect.stringContaining('/order') }]);
   await call('snapshot');
@@ -77,14 +81,10 @@ test.each([
 test('a service worker’s write is held', async () => {
   const script = `<script>navigator.serviceWorker.register('/w.js'); navigator.serviceWorker.ready.then((r) => {
     document.body.innerHTML = '<button>Go</button>'; document.body.onclick = () => r.active.postMessage(1) })</script>`;
-  await open(
-    `<body>${script}`,
-    { 'http://localhost:9009/w.js': `onmessage = () => ${post('/order')}` },
-    'http://localhost:9009/',
-  );
+  await open(`<body>${script}`, { [`${SECURE}w.js`]: `onmessage = () => ${post('/order')}` }, SECURE);
   await call('wait', { text: 'Go' });
   await click('Go');
-  await expect.poll(commits, { timeout: 20_000 }).toMatchObject([{ url: 'http://localhost:9009/order' }]);
+  await expect.poll(commits, { timeout: 20_000 }).toMatchObject([{ url: `${SECURE}order` }]);
   expect(writes()).toEqual([]);
 });
 
@@ -157,6 +157,32 @@ test.each([
 
   world.decide = () => true;
   expect((await click('Go')).text).toContain('Received');
+});
+
+test('a page cannot go round the hold by a background fetch or by fetching a link ahead', async () => {
+  await open(
+    `<script type="speculationrules">{ "prefetch": [{ "urls": ["http://localhost:9010/"] }] }</script>
+    <a href="http://localhost:9010/">Go</a><script>document.write('Background fetch: ' + typeof BackgroundFetchManager)</script>`,
+    {},
+    SECURE,
+  );
+  expect((await call('snapshot')).text).toContain('Background fetch: undefined');
+  await call('wait', { seconds: 0.5 });
+  await click('Go');
+  expect(world.asked).toMatchObject([{ kind: 'open' }]);
+  expect(world.received.filter(({ url }) => url.includes('9010'))).toEqual([]);
+});
+
+test('WebRTC sends nothing past the proxy', async () => {
+  const packets = [];
+  const stun = createSocket('udp4').on('message', (packet) => packets.push(packet));
+  await new Promise((resolve) => stun.bind(0, '127.0.0.1', resolve));
+  await open(`<body><script>const peer = new RTCPeerConnection({ iceServers: [{ urls: 'stun:127.0.0.1:${stun.address().port}' }] });
+    peer.onicegatheringstatechange = () => document.body.append(peer.iceGatheringState);
+    peer.createDataChannel('a'); peer.setLocalDescription()</script>`);
+  expect((await call('wait', { text: 'complete' })).failed).toBeUndefined();
+  stun.close();
+  expect(packets).toEqual([]);
 });
 
 test('a gate that throws denies', async () => {

@@ -1,4 +1,6 @@
-import { expect, test } from 'vitest';
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test, vi } from 'vitest';
 import { AgentBrowser } from '../../browser/agent-browser.ts';
 import { browserFixture } from './browser.fixture.ts';
 
@@ -47,6 +49,21 @@ test.each([
   expect((await call('snapshot')).text).toMatch(new RegExp(`The ${what} crashed.*"Order"`, 's'));
   await click('Order');
   expect([world.asked.length, writes()]).toEqual([1, []]);
+});
+
+test('an address for another program starts none', async () => {
+  mkdirSync(host.downloads);
+  for (const name of ['xdg-email', 'xdg-open'])
+    writeFileSync(join(host.downloads, name), '#!/bin/sh\ntouch "$0.ran"', { mode: 0o755 });
+  await browser.close();
+  vi.stubEnv('PATH', `${host.downloads}:${process.env.PATH}`);
+  await open(
+    `<a href="mailto:ana@mail.test">Link</a><button onclick="window.open('mailto:ana@mail.test')">Popup</button>`,
+  );
+  vi.unstubAllEnvs();
+  expect((await click('Link')).text).toBe('Nothing changed on the page.');
+  expect(await click('Popup')).toMatchObject({ failed: true });
+  expect(existsSync(join(host.downloads, 'xdg-email.ran'))).toBe(false);
 });
 
 test('watchers get the current picture at once, and follow the tab', async () => {

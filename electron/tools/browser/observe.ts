@@ -49,7 +49,7 @@ function takeFailure(tab: Tab, host: BrowserHost): ToolOutput | undefined {
   return {
     failed: true,
     note: 'The page could not be opened.',
-    pages: [said(host, url, refusal ?? `${url}: ${error}`)],
+    pages: [said(host, url, refusal ?? `${url || 'The address'}: ${error}`)],
   };
 }
 

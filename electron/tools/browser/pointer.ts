@@ -133,6 +133,7 @@ export const scroll = tool({
       target,
       async perform() {
         const { moved, percent } = await target.document.call('scroll', target.ref, x * far, y * far);
+        await target.document.call('nextFrame');
         return { note: moved ? `Scrolled to ${percent}%.` : 'It scrolls no further that way.' };
       },
     });
