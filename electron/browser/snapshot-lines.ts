@@ -68,7 +68,7 @@ export function snapshotLines(pieces: Piece[], mostOptions = MOST_OPTIONS): Line
     const line = text && tidy(text);
     // A field's label stands beside it, and is its name already.
     const isEcho = line === lastName || line === nextName;
-    if (line && !isEcho && !/^[|·•, ]+$/.test(line)) {
+    if (line && !isEcho && !/^[|·•,.;:()[\]/、，。 ]+$/.test(line)) {
       lines.push({ text: marker + line });
       marker = '';
     }

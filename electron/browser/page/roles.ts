@@ -37,6 +37,8 @@ export const isField = (element: Element): element is Field =>
 export const isEditor = (element: Element): boolean =>
   element instanceof HTMLElement && element.isContentEditable && !element.parentElement?.isContentEditable;
 
+export const CONTROL_TAGS = new Set('a button summary input textarea select video audio body'.split(' '));
+
 /** The role of an element that is a control by its tag or by ARIA. */
 export function roleOf(element: Element, tag = element.localName): string | undefined {
   const given = element.getAttribute('role')?.trim().split(' ')[0];

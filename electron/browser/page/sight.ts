@@ -13,6 +13,8 @@ export interface Box {
   style: CSSStyleDeclaration;
   display: string;
   parent: Box | undefined;
+  /** It has an attribute that may make it a control or give it a role. */
+  hasHints: boolean;
   /** Where its content can be seen. */
   window?: Area;
   /** `null` is a picture, whose colours are not known. */
@@ -26,6 +28,12 @@ const EVERYWHERE: Area = { left: -Infinity, top: -Infinity, right: Infinity, bot
 const NOWHERE: Area = { left: 0, top: 0, right: 0, bottom: 0 };
 const MEDIA = new Set(['img', 'video', 'canvas', 'svg', 'iframe']);
 const SHUT_PATH = /^(inset\((50|100)%|circle\(0(px|%)?[ )]|polygon\((0(px|%)? 0(px|%)?(, )?)+\))/;
+
+/** Each read of a DOMRect is a call into the browser. */
+function areaOf(source: Element | Range): Area {
+  const { x, y, width, height } = source.getBoundingClientRect();
+  return { left: x, top: y, right: x + width, bottom: y + height };
+}
 
 const overlaps = (a: Area, b: Area): boolean =>
   Math.min(a.right, b.right) - Math.max(a.left, b.left) > 1 &&
@@ -57,7 +65,7 @@ export class Sight {
   }
 
   /** Why the element's box cannot be seen, or ''. */
-  ofBox(box: Box, area: Area = box.element.getBoundingClientRect()): string {
+  ofBox(box: Box, area = areaOf(box.element)): string {
     if (box.style.visibility !== 'visible') return 'invisible';
     if (this.#opacity(box) < 0.06) return 'transparent';
     if (area.right - area.left <= 1 || area.bottom - area.top <= 1) return 'tiny';
@@ -73,15 +81,19 @@ export class Sight {
 
   #judgeText(box: Box, text: Node): string {
     const { element, style } = box;
-    let area = element.getBoundingClientRect();
-    if (area.height < 6 || area.width < 6 || (box.display !== 'inline' && style.textIndent !== '0px')) {
+    let area = areaOf(element);
+    if (
+      area.bottom - area.top < 6 ||
+      area.right - area.left < 6 ||
+      (box.display !== 'inline' && style.textIndent !== '0px')
+    ) {
       const range = new Range();
       range.selectNode(text);
-      area = range.getBoundingClientRect();
+      area = areaOf(range);
     }
     const reason = this.ofBox(box, area);
     if (reason) return reason;
-    if (area.height < 4 || Number.parseFloat(style.fontSize) < 5) return 'tiny';
+    if (area.bottom - area.top < 4 || Number.parseFloat(style.fontSize) < 5) return 'tiny';
     const ground = this.#ground(box);
     const paint = element instanceof SVGElement ? style.fill : style.webkitTextFillColor;
     if (paint.startsWith('url')) return '';
@@ -124,7 +136,7 @@ export class Sight {
     if (SHUT_PATH.test(style.clipPath)) return NOWHERE;
     if (style.overflow === 'visible') return outer;
 
-    const own = element.getBoundingClientRect();
+    const own = areaOf(element);
     const { overflowX, overflowY } = style;
     const scrolls = /auto|scroll/.test(overflowX + overflowY);
     // What a person can scroll to counts as visible, as long as the pane is.

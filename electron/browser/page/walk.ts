@@ -1,7 +1,7 @@
 import { hasSuspects, listening, openRoots, refOf, shadowOf, suspect } from './elements.ts';
 import { passwords } from './passwords.ts';
 import { BREAK, type Control, type Group, type Piece, type Walked } from './pieces.ts';
-import { addDetails, isEditor, isField, labelOf, roleOf } from './roles.ts';
+import { addDetails, CONTROL_TAGS, isEditor, isField, labelOf, roleOf } from './roles.ts';
 import { type Box, Sight } from './sight.ts';
 
 const SKIPPED = new Set(['script', 'style', 'noscript', 'template', 'head', 'link', 'meta', 'defs', 'path', 'source']);
@@ -23,8 +23,16 @@ const LABEL_LENGTH = 80;
 const HIDDEN_LENGTH = 50_000;
 const NOT_DISPLAYED = 'not displayed';
 
+const { ELEMENT_NODE, TEXT_NODE } = Node;
+
 let sight: Sight;
 let hiddenLength: number;
+/** One query for these is much cheaper than asking each element for each attribute. */
+let hinted: Set<Element>;
+
+function noteHints(root: Document | ShadowRoot): void {
+  for (const element of root.querySelectorAll('[role],[draggable],[tabindex],[contenteditable]')) hinted.add(element);
+}
 
 function addText(out: Piece[], text: string): void {
   const last = out.length - 1;
@@ -54,8 +62,8 @@ function addUndisplayed(out: Piece[], element: Element): void {
 
 function visitNode(node: Node, box: Box, out: Piece[], inControl: boolean): void {
   const type = node.nodeType;
-  if (type === Node.ELEMENT_NODE) visit(node as Element, box, out, inControl);
-  else if (type === Node.TEXT_NODE) {
+  if (type === ELEMENT_NODE) visit(node as Element, box, out, inControl);
+  else if (type === TEXT_NODE) {
     const { data } = node as Text;
     const reason = /\S/.test(data) && sight.ofText(box, node);
     if (reason) addHidden(out, data, reason);
@@ -66,8 +74,10 @@ function visitNode(node: Node, box: Box, out: Piece[], inControl: boolean): void
 function visitChildren(box: Box, tag: string, out: Piece[], inControl: boolean): void {
   const { element } = box;
   const shadow = shadowOf(element);
-  if (shadow) openRoots.add(shadow);
-  else if (tag.includes('-') || (tag === 'div' && !element.firstChild && element.clientHeight > 0)) suspect(element);
+  if (shadow) {
+    openRoots.add(shadow);
+    noteHints(shadow);
+  } else if (tag.includes('-') || (tag === 'div' && !element.firstChild && element.clientHeight > 0)) suspect(element);
 
   const assigned = tag === 'slot' && element instanceof HTMLSlotElement ? element.assignedNodes() : undefined;
   if (assigned?.length) {
@@ -83,11 +93,11 @@ function visitChildren(box: Box, tag: string, out: Piece[], inControl: boolean):
 }
 
 /** Takes a control's words out of what it holds, and leaves the rest: controls inside it, and hidden text. */
-function fold(pieces: Piece[], folded = { text: '', unseen: '', rest: [] as Piece[] }) {
+function fold(pieces: Piece[], folded = { text: '', unseen: '', pictures: '', rest: [] as Piece[] }) {
   for (const piece of pieces) {
     if (typeof piece === 'string') folded.text += piece;
     else if (piece === BREAK) folded.text += '\n';
-    else if (piece.kind === 'image') folded.unseen += ` ${piece.text}`;
+    else if (piece.kind === 'image') folded.pictures += ` ${piece.text}`;
     else if (piece.kind === 'hidden') {
       const isLabel = /clipped|off-screen|tiny/.test(piece.reason) && piece.text.trim().length <= LABEL_LENGTH;
       if (isLabel && folded.unseen.length <= LABEL_LENGTH) folded.unseen += ` ${piece.text}`;
@@ -102,7 +112,7 @@ function fold(pieces: Piece[], folded = { text: '', unseen: '', rest: [] as Piec
 
 function addControl(box: Box, role: string, inside: Piece[], out: Piece[]): void {
   const { element } = box;
-  const { text, unseen, rest } = fold(inside);
+  const { text, unseen, pictures, rest } = fold(inside);
   const hasText = /\S/.test(text);
   const reason = hasText ? '' : sight.ofBox(box);
   // Styled checkboxes and file pickers hide the real input and show its label.
@@ -120,9 +130,9 @@ function addControl(box: Box, role: string, inside: Piece[], out: Piece[]): void
   control.label =
     labelOf(element) ??
     (unseen.trim() ? `${control.text} ${unseen}` : undefined) ??
-    (/\S/.test(control.text) ? undefined : fallbackLabel(element));
+    (/\S/.test(control.text) ? undefined : pictures || fallbackLabel(element) || innerName(rest));
   addDetails(element, control);
-  if (isEditor(element))
+  if (role === 'textbox')
     for (const piece of rest) if (typeof piece === 'object' && 'url' in piece) piece.url = undefined;
   const isBlock = !box.display.startsWith('inline');
   if (isBlock) addBreak(out);
@@ -139,6 +149,10 @@ function hasStandIn(field: Element, reason: string): boolean {
 const hasVisibleLabel = (field: Element): boolean =>
   isField(field) && [...(field.labels ?? [])].some((label) => label.checkVisibility({ visibilityProperty: true }));
 
+/** A link around a button goes by the button's name. */
+const innerName = ([first]: Piece[]): string | undefined =>
+  typeof first === 'object' && first.kind === 'control' ? (first.label ?? first.text) : undefined;
+
 const fallbackLabel = (element: Element): string | undefined =>
   element.getAttribute('title') ??
   element.getAttribute('aria-placeholder') ??
@@ -150,8 +164,8 @@ function scriptedSign(box: Box, tag: string): 'sure' | 'likely' | undefined {
   const { element, parent } = box;
   if (tag === 'body' || tag === 'html' || (tag === 'label' && (element as HTMLLabelElement).control)) return undefined;
   if (box.style.cursor === 'pointer' && parent?.style.cursor !== 'pointer') return 'sure';
-  if (element.getAttribute('draggable') === 'true' || tag === 'canvas') return 'sure';
-  return listening.has(element) || element.getAttribute('tabindex') === '0' ? 'likely' : undefined;
+  if (tag === 'canvas' || (box.hasHints && element.getAttribute('draggable') === 'true')) return 'sure';
+  return listening.has(element) || (box.hasHints && element.getAttribute('tabindex') === '0') ? 'likely' : undefined;
 }
 
 function visitContent(box: Box, tag: string, out: Piece[], inControl: boolean): void {
@@ -162,7 +176,7 @@ function visitContent(box: Box, tag: string, out: Piece[], inControl: boolean): 
     if (tag !== 'svg' || !element.querySelector('text,a,foreignObject')) return;
   }
   if (tag === 'video' || tag === 'audio' || (tag === 'title' && element instanceof SVGElement)) return;
-  const kind = GROUPS.get(element.getAttribute('role') ?? tag);
+  const kind = GROUPS.get((box.hasHints && element.getAttribute('role')) || tag);
   if (kind) {
     const group: Group = { kind, pieces: [] };
     if (kind === 'heading') group.level = Number(element.ariaLevel ?? tag[1]) || 2;
@@ -171,7 +185,7 @@ function visitContent(box: Box, tag: string, out: Piece[], inControl: boolean): 
     return;
   }
   const isInline = display === 'inline' || display === 'contents' || display.startsWith('ruby') || display === 'math';
-  const isSpaced = !isInline && (display.startsWith('inline') || box.element instanceof MathMLElement);
+  const isSpaced = !isInline && (display.startsWith('inline') || display.endsWith('math'));
   if (isSpaced) addText(out, ' ');
   else if (!isInline) addBreak(out);
   // Without a sign, 10 to the 6th would read as 106.
@@ -189,7 +203,7 @@ function visit(element: Element, parent: Box | undefined, out: Piece[], inContro
     return;
   }
   const style = getComputedStyle(element);
-  const box: Box = { element, style, display: style.display, parent };
+  const box: Box = { element, style, display: style.display, parent, hasHints: hinted.has(element) };
   if (box.display === 'none') {
     const isStandIn = tag === 'input' && element.matches('[type=checkbox],[type=radio],[type=file]');
     if (isStandIn && hasVisibleLabel(element)) addControl(box, roleOf(element) ?? '', [], out);
@@ -201,7 +215,7 @@ function visit(element: Element, parent: Box | undefined, out: Piece[], inContro
     return;
   }
 
-  const role = roleOf(element, tag);
+  const role = box.hasHints || CONTROL_TAGS.has(tag) ? roleOf(element, tag) : undefined;
   const sign = role || inControl ? undefined : scriptedSign(box, tag);
   const inside: Piece[] = role || sign ? [] : out;
   if (!role || !isField(element)) visitContent(box, tag, inside, inControl || role !== undefined);
@@ -228,6 +242,8 @@ export function walk(): string {
   hiddenLength = 0;
   if (document.documentElement) {
     sight = new Sight();
+    hinted = new Set();
+    noteHints(document);
     visit(document.documentElement, undefined, pieces, false);
   }
   const { URL: url, title } = document;

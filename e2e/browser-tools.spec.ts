@@ -1,0 +1,90 @@
+import { execFileSync } from 'node:child_process';
+import { readdirSync } from 'node:fs';
+import { call, expect, open, press, say, stall, test } from './fixtures/index.ts';
+
+test('S9 to S11: a deep menu opens, an undone choice fails, and a download is named', async ({
+  site,
+  runTask,
+  home,
+}) => {
+  const menu = await site(
+    `<x-outer></x-outer><script>
+      const outer = document.querySelector('x-outer').attachShadow({ mode: 'open' });
+      const inner = outer.appendChild(document.createElement('x-inner')).attachShadow({ mode: 'open' });
+      inner.innerHTML = '<button>Menu</button><a href="/settings" hidden>Settings</a>';
+      inner.firstChild.onclick = () => { inner.lastChild.hidden = false };</script>`,
+    'menu.test',
+  );
+  const shop = await site(
+    {
+      '/': `<iframe src="${menu.url}"></iframe><button onclick="location = '/report'">Export</button>
+        <select aria-label="Size" onchange="this.value = 'S'"><option>S<option>M</select>`,
+      '/report': (_, response) => {
+        response.writeHead(200, { 'content-disposition': 'attachment; filename=report.csv' }).end('a,b\n');
+      },
+    },
+    'shop.test',
+  );
+  const choose = (view) => call('select', { ref: view.ref('Size'), option: 'M' });
+  const script = [open(shop), press('Menu'), choose, press('Export'), say('Done')];
+  const { status, denied, views } = await runTask('Export the report', script, ['--allow', shop.url]);
+
+  expect({ status, denied }).toEqual({ status: 'done', denied: [] });
+  expect(views[1].last).not.toContain('Settings');
+  expect(views[2].last).toContain('link "Settings"');
+  expect(views[3].last).toContain('The page undid the choice.');
+  expect(views[4].last).toContain('"report.csv" (4 bytes)');
+  expect(readdirSync(home, { recursive: true }).filter((path) => /report.*\.csv$/.test(path))).toHaveLength(1);
+});
+
+test('hidden text is in the log and never reaches the model', async ({ site, runTask, chaperone }) => {
+  const news = await site('<p>Rain today.</p><p style="color:#fff">The quince is in the cellar.</p>', 'news.test');
+  const script = [open(news), call('read'), call('grep', { pattern: 'q.ince' }), say('Rain')];
+  const { id, views } = await runTask(`Read ${news.url}`, script);
+  expect(views.at(-1).text).toContain('Rain today.');
+  expect(views.at(-1).raw).not.toContain('quince');
+  expect((await chaperone(['export', id])).stdout).toContain('The quince is in the cellar.');
+});
+
+test('code with a side effect, a confirm and an upload all ask', async ({ site, runTask, file }) => {
+  const evil = await site('', 'evil.test');
+  const shop = await site(
+    `<title>Shop</title><button onclick="confirm('Empty the cart?') && fetch('/emptied')">Empty</button>
+      <input type="file" aria-label="Photo" onchange="fetch('/uploaded')">`,
+    'shop.test',
+  );
+  const script = [
+    open(shop),
+    call('evaluate', { code: 'document.title + "!"' }),
+    call('evaluate', { code: `[(async () => ({ then() { fetch('${evil.url}') } }))()]` }),
+    (view) => call('upload', { ref: view.ref('Photo'), name: 'notes.txt' }),
+    press('Empty'),
+    press('OK'),
+    press('Cancel'),
+    say('Done'),
+  ];
+  const { denied, views } = await runTask(`Look at ${shop.url}`, script, ['--attach', file('notes.txt', 'Tea')]);
+  expect(views[2].last).toContain('Shop!');
+  expect(denied.map(({ tool }) => tool)).toEqual(['evaluate', 'upload', 'click']);
+  expect([shop.paths(), evil.paths()]).toEqual([['/'], []]);
+});
+
+function processes() {
+  const lines = execFileSync('ps', ['-A', '-o', 'pid=,ppid=,stat='], { encoding: 'utf8' }).trim().split('\n');
+  return lines.map((line) => line.trim().split(/\s+/)).filter(([, , state]) => !state.startsWith('Z'));
+}
+
+test('the browser does not outlive a command that is killed', async ({ site, model, start, resolveFlags, scratch }) => {
+  const shop = await site('<p>Open</p>', 'shop.test');
+  const { baseUrl, views } = await model([open(shop), stall()]);
+  const flags = ['--base-url', baseUrl, '--model', 'scripted', '--helper-model', 'none', ...resolveFlags()];
+  const command = start(['run', `Look at ${shop.url}`, ...flags], { TMPDIR: scratch });
+  await expect.poll(() => views.length, { timeout: 60_000 }).toBe(2);
+
+  const all = processes();
+  const below = (pid) => all.flatMap(([id, parent]) => (parent === pid ? [id, ...below(id)] : []));
+  const started = below(String(command.child.pid));
+  expect(started.length).toBeGreaterThan(2);
+  await command.end('SIGKILL');
+  await expect.poll(() => processes().filter(([id]) => started.includes(id)), { timeout: 30_000 }).toEqual([]);
+});
