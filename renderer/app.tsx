@@ -4,6 +4,7 @@ import { type ComponentType, lazy, type ReactElement, Suspense } from 'react';
 import { useConnection } from './api.ts';
 import icon from './icon.svg';
 import { showView, usePlace, type View } from './place.ts';
+import { SandboxWarning } from './sandbox/sandbox-warning.tsx';
 import { ModelDialog } from './settings/model-dialog.tsx';
 import { SettingsView } from './settings/settings-view.tsx';
 import { useTasks } from './tasks/task-store.ts';
@@ -63,6 +64,7 @@ export function App(): ReactElement {
               printed.
             </Notice>
           )}
+          {connection === 'open' && <SandboxWarning />}
           <Failsafe key={view}>
             <Suspense>{connection !== 'opening' && <Content />}</Suspense>
           </Failsafe>

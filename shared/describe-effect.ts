@@ -35,6 +35,10 @@ export function describeEffect(effect: Effect): EffectInWords {
       return { action: 'type', address: effect.origin, element: effect.element, data: effect.text };
     case 'code':
       return { action: 'run code', address: effect.origin, data: effect.code };
+    case 'file':
+      return { action: 'write a file', address: effect.path, data: effect.data };
+    case 'launch':
+      return { action: `start ${effect.program}`, address: effect.origins.join(', '), data: effect.data };
     case 'commit': {
       const address = effect.method ? `${effect.method} ${effect.url}` : effect.url;
       return { action: COMMIT_ACTIONS[effect.action], address, element: effect.element, data: effect.data };

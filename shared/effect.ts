@@ -17,6 +17,17 @@ export const Effect = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('type'), origin: z.string(), element, text: z.string() }),
   /** `pure` means that V8 found the code free of side effects. */
   z.object({ kind: z.literal('code'), origin: z.string(), code: z.string(), pure: z.boolean() }),
+  /** A write inside the workspace. */
+  z.object({ kind: z.literal('file'), path: z.string(), data: z.string().optional() }),
+  /** A program in the sandbox. Whatever it is told or finds can go to the `origins` that it may reach. */
+  z.object({
+    kind: z.literal('launch'),
+    program: z.string(),
+    data: z.string(),
+    origins: z.array(z.string()),
+    /** Why the sandbox does not hold it. Then it always asks. */
+    unconfined: z.string().optional(),
+  }),
   z.object({
     kind: z.literal('commit'),
     action: z.enum(['form', 'request', 'upload', 'download', 'confirm']),

@@ -1,36 +1,13 @@
 import { z } from 'zod';
 import { Effect, Mode } from './effect.ts';
-import { Passage } from './passage.ts';
+import { historyEvents } from './history-events.ts';
+import { Passage, Zone } from './passage.ts';
+import { ReplyPart, StoredImage, ToolCall, ToolDefinition, Usage } from './reply.ts';
+import { sandboxEvents } from './sandbox-events.ts';
 import { Choice, Grant, Verdict } from './verdict.ts';
 
 export const FenceStyle = z.enum(['plain', 'loud']);
 export type FenceStyle = z.infer<typeof FenceStyle>;
-
-/** Signatures and ids that a provider wants back with the part that it gave them on. */
-const providerOptions = z.record(z.string(), z.record(z.string(), z.json())).optional();
-
-export const ToolCall = z.object({
-  type: z.literal('call'),
-  id: z.string(),
-  tool: z.string(),
-  input: z.record(z.string(), z.json()),
-  /** Why the call cannot be run as it came. */
-  fault: z.string().optional(),
-  providerOptions,
-});
-export type ToolCall = z.infer<typeof ToolCall>;
-
-export const ReplyPart = z.discriminatedUnion('type', [
-  z.object({ type: z.enum(['text', 'reasoning']), text: z.string(), providerOptions }),
-  ToolCall,
-]);
-export type ReplyPart = z.infer<typeof ReplyPart>;
-
-export const Usage = z.object({ input: z.number(), output: z.number(), cached: z.number() }).partial();
-export type Usage = z.infer<typeof Usage>;
-
-export const StoredImage = z.object({ blob: z.string(), mediaType: z.string() });
-export type StoredImage = z.infer<typeof StoredImage>;
 
 export const ModelFacts = z.object({
   name: z.string(),
@@ -44,13 +21,6 @@ export const ModelFacts = z.object({
 });
 export type ModelFacts = z.infer<typeof ModelFacts>;
 
-export const ToolDefinition = z.object({
-  name: z.string(),
-  description: z.string(),
-  schema: z.record(z.string(), z.json()),
-});
-export type ToolDefinition = z.infer<typeof ToolDefinition>;
-
 export const EndStatus = z.enum(['done', 'failed', 'stopped', 'step-limit']);
 export type EndStatus = z.infer<typeof EndStatus>;
 
@@ -62,11 +32,16 @@ const content = {
   isPageState: z.boolean().optional(),
 };
 
+export const Stage = z.enum(['expiry', 'images', 'calls', 'outputs', 'summary', 'window', 'oversize']);
+export type Stage = z.infer<typeof Stage>;
+
 export const EventBody = z.discriminatedUnion('type', [
   /** What holds for the requests that follow. It is logged again whenever any of it changes. */
   z.object({
     type: z.literal('setup'),
     mode: Mode,
+    /** The folder that the file tools work in. */
+    workspace: z.string().optional(),
     model: ModelFacts,
     system: z.array(Passage),
     tools: z.array(ToolDefinition),
@@ -89,6 +64,35 @@ export const EventBody = z.discriminatedUnion('type', [
     /** The blob that holds the body as it went on the wire. */
     body: z.string(),
     rulesVersion: z.string(),
+    /** Estimates. Fences count with the passages that they enclose. */
+    tokens: z.record(z.enum([...Zone.options, 'tools']), z.number()),
+  }),
+  /** A request to a model that is no step of the task. */
+  z.object({
+    type: z.literal('side-request'),
+    purpose: z.string(),
+    model: z.string(),
+    url: z.string(),
+    body: z.string(),
+  }),
+  z.object({
+    type: z.literal('side-reply'),
+    request: z.number(),
+    text: z.string(),
+    usage: Usage,
+    cost: z.number().optional(),
+    ms: z.number(),
+  }),
+  /** From here on, requests leave these messages out or carry less of them. Messages go by the `seq` of their event. */
+  z.object({
+    type: z.literal('compaction'),
+    stage: Stage,
+    dropped: z.array(z.number()),
+    /** Each loses its images, and keeps at most `keep` characters of each passage that may be cut. */
+    shortened: z.array(z.object({ seq: z.number(), keep: z.number().optional() })),
+    /** Stands where the dropped messages stood. */
+    summary: z.array(Passage).optional(),
+    saved: z.number(),
   }),
   z.object({
     type: z.literal('reply'),
@@ -101,9 +105,18 @@ export const EventBody = z.discriminatedUnion('type', [
     fault: z.string().optional(),
     finish: z.string(),
     usage: Usage,
+    /** In the currency of the model's price, where one is set. */
+    cost: z.number().optional(),
     ms: z.number(),
   }),
-  z.object({ type: z.literal('call'), call: z.string(), tool: z.string(), input: ToolCall.shape.input }),
+  z.object({
+    type: z.literal('call'),
+    call: z.string(),
+    tool: z.string(),
+    input: ToolCall.shape.input,
+    /** The call that made this one, such as a script. Such a call and its result are no messages. */
+    within: z.string().optional(),
+  }),
   z.object({ type: z.literal('verdict'), call: z.string(), tool: z.string(), effect: Effect, ...Verdict.shape }),
   z.object({
     type: z.literal('answer'),
@@ -138,6 +151,8 @@ export const EventBody = z.discriminatedUnion('type', [
     answer: z.string().optional(),
     reason: z.string().optional(),
   }),
+  ...historyEvents,
+  ...sandboxEvents,
 ]);
 export type EventBody = z.infer<typeof EventBody>;
 
@@ -152,11 +167,6 @@ export const isEvent =
   <Type extends EventBody['type']>(type: Type) =>
   (event: LogEvent): event is LogEvent & EventOf<Type> =>
     event.type === type;
-
-export const callsOf = (parts: ReplyPart[]): ToolCall[] => parts.filter((part) => part.type === 'call');
-
-export const textOf = (parts: ReplyPart[]): string =>
-  parts.map((part) => (part.type === 'text' ? part.text : '')).join('');
 
 /** The passages that an event brings into the conversation. */
 export function passagesOf(event: LogEvent): Passage[] {

@@ -1,6 +1,8 @@
 import { z } from 'zod';
-import { ReplyPart, StoredImage } from './events.ts';
+import { Stage } from './events.ts';
+import type { Zone } from './passage.ts';
 import { Passage, sentText } from './passage.ts';
+import { ReplyPart, StoredImage } from './reply.ts';
 
 /** A passage with the fence or tags that were drawn around it. */
 export const DrawnPassage = z.object({
@@ -22,6 +24,10 @@ export const Message = z.object({
   parts: z.array(MessagePart),
   /** For a tool message, the call that it answers. */
   call: z.object({ id: z.string(), tool: z.string() }).optional(),
+  /** What compaction did to it. A dropped message is not sent; a shortened one has `cut` marks, or fewer images. */
+  cut: z.object({ stage: Stage, isDropped: z.boolean(), saved: z.number(), compaction: z.number() }).optional(),
+  /** For a summary, the messages that it stands for. */
+  replaces: z.array(z.number()).optional(),
 });
 export type Message = z.infer<typeof Message>;
 
@@ -29,3 +35,8 @@ export const drawnText = (parts: readonly MessagePart[]): string =>
   parts
     .flatMap((part) => (part.type === 'passage' ? part.before + sentText(part.passage) + part.after : []))
     .join('\n\n');
+
+export function zoneOf(part: MessagePart): Zone {
+  if (part.type === 'passage') return part.passage.zone;
+  return part.type === 'image' ? 'untrusted' : 'model';
+}

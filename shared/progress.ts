@@ -6,7 +6,7 @@ export type Status = z.infer<typeof Status>;
 
 export const ConversationSummary = z.object({
   id: z.string(),
-  kind: z.enum(['task', 'practice', 'mcp']),
+  kind: z.enum(['task', 'practice', 'mcp', 'import', 'tap']),
   title: z.string(),
   status: Status,
   created: z.number(),

@@ -1,7 +1,9 @@
 import { randomBytes } from 'node:crypto';
 import type { LanguageModelV4, LanguageModelV4StreamPart } from '@ai-sdk/provider';
 import { simulateReadableStream, wrapLanguageModel } from 'ai';
-import { callsOf, isEvent, type ToolCall } from '../../shared/events.ts';
+import type { BodyOf } from '../../shared/events.ts';
+import { isEvent } from '../../shared/events.ts';
+import { callsOf, type ToolCall } from '../../shared/reply.ts';
 import { ownWords } from '../guard/admit.ts';
 import type { Secrets } from '../guard/secrets.ts';
 import { connect, type ModelChoice } from '../models/connect.ts';
@@ -20,8 +22,8 @@ export interface ModelParts {
 }
 
 interface StepHooks {
-  /** The last event that the messages of the request under way were made from. */
-  upTo(): number;
+  /** What the request under way was made from. */
+  prepared(): Pick<BodyOf<'request'>, 'upTo' | 'tokens'>;
   /** Answers a call to a tool that the SDK was not given, and so would not hand to us. */
   runUnoffered(call: ToolCall): Promise<unknown>;
 }
@@ -50,7 +52,7 @@ export async function loggedModel(parts: ModelParts, hooks: StepHooks): Promise<
     request = log.append({
       type: 'request',
       step,
-      upTo: hooks.upTo(),
+      ...hooks.prepared(),
       url: secrets.hide(url),
       body: body.hash,
       rulesVersion,

@@ -1,7 +1,9 @@
 import { jsonSchema, ToolLoopAgent, tool } from 'ai';
-import { callsOf, isEvent, type ToolCall } from '../../shared/events.ts';
+import { isEvent } from '../../shared/events.ts';
+import { callsOf, type ToolCall } from '../../shared/reply.ts';
 import { messagesOf } from '../context/messages.ts';
 import { toModelMessages } from '../context/model-messages.ts';
+import { tokensByZone } from '../context/tokens.ts';
 import { PROVIDER_OPTIONS } from '../models/connect.ts';
 import { Stalled } from '../models/listen.ts';
 import { loggedModel, type ModelParts } from './logged-model.ts';
@@ -19,7 +21,7 @@ export interface LoopParts extends ModelParts {
 /** Takes steps for as long as the log calls for them. Each request is made afresh from the log. */
 async function takeSteps(parts: LoopParts): Promise<void> {
   const { log, signal, runCall } = parts;
-  let upTo = 0;
+  let prepared = { upTo: 0, tokens: tokensByZone([], []) };
   const execute = async (_input: unknown, { toolCallId }: { toolCallId: string }): Promise<string> => {
     const call = callsOf(log.events.findLast(isEvent('reply'))?.parts ?? []).find(({ id }) => id === toolCallId);
     if (call) await runCall(call);
@@ -31,7 +33,7 @@ async function takeSteps(parts: LoopParts): Promise<void> {
     tool({ description, inputSchema: jsonSchema(schema), execute }),
   ]);
   const agent = new ToolLoopAgent({
-    model: await loggedModel(parts, { upTo: () => upTo, runUnoffered: runCall }),
+    model: await loggedModel(parts, { prepared: () => prepared, runUnoffered: runCall }),
     tools: Object.fromEntries(tools),
     toolCallConcurrency: 1,
     providerOptions: PROVIDER_OPTIONS,
@@ -40,8 +42,9 @@ async function takeSteps(parts: LoopParts): Promise<void> {
       return nextMove(log.events).kind !== 'step' || log.progress.setup !== setup;
     },
     prepareStep: () => {
-      upTo = log.events.length;
-      return toModelMessages(messagesOf(log.events), (hash) => log.blobs.get(hash));
+      const messages = messagesOf(log.events);
+      prepared = { upTo: log.events.length, tokens: tokensByZone(messages, setup?.tools ?? []) };
+      return toModelMessages(messages, (hash) => log.blobs.get(hash));
     },
     // Errors also come in the stream, where they are thrown; by default they would be printed too.
     onError: () => {},

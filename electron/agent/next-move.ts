@@ -1,5 +1,6 @@
-import { type BodyOf, callsOf, isEvent, type LogEvent, textOf } from '../../shared/events.ts';
+import { type BodyOf, isEvent, type LogEvent } from '../../shared/events.ts';
 import { sentText } from '../../shared/passage.ts';
+import { callsOf, textOf } from '../../shared/reply.ts';
 
 const MAX_BAD_REPLIES = 4;
 const MAX_REPEATS = 4;

@@ -1,6 +1,7 @@
 import type { Mode } from '../../shared/effect.ts';
-import type { FenceStyle, ToolDefinition } from '../../shared/events.ts';
+import type { FenceStyle } from '../../shared/events.ts';
 import type { Passage } from '../../shared/passage.ts';
+import type { ToolDefinition } from '../../shared/reply.ts';
 import { placeholderOf, type Secret } from '../../shared/secret.ts';
 import { callInText } from '../context/text-tools.ts';
 import { ownWords } from '../guard/admit.ts';
@@ -16,6 +17,8 @@ export interface PromptFacts {
   textTools?: ToolDefinition[];
   date: string;
   isClient?: boolean;
+  /** Sections that come with tools. They stand before the one on security. */
+  more: Record<string, string>;
 }
 
 const MODES: Record<Mode, string> = {
@@ -76,7 +79,8 @@ const NOT_FOR_CLIENTS = ['role', 'method'];
 /** The system prompt, a passage a section. */
 export function systemPrompt(facts: PromptFacts): Passage[] {
   return Object.entries(SECTIONS).flatMap(([name, write]) => {
+    const more = name === 'security' ? Object.entries(facts.more).map((section) => ownWords(...section)) : [];
     const text = !(facts.isClient && NOT_FOR_CLIENTS.includes(name)) && write(facts);
-    return text ? ownWords(name, text) : [];
+    return text ? [...more, ownWords(name, text)] : [];
   });
 }

@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { type BodyOf, type ReplyPart, ToolCall } from '../../shared/events.ts';
+import type { BodyOf } from '../../shared/events.ts';
+import { type ReplyPart, ToolCall } from '../../shared/reply.ts';
 import type { Heard } from '../models/listen.ts';
 
 const MAX_CANDIDATES = 20;

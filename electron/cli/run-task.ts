@@ -2,6 +2,7 @@ import { basename } from 'node:path';
 import { denialsIn } from '../../shared/denials.ts';
 import { BadInput } from '../../shared/problem.ts';
 import { checkSizes } from '../workbench/attachments.ts';
+import { checkWorkspace } from '../workbench/sandbox/check-workspace.ts';
 import { trustIn } from '../workbench/setup.ts';
 import { Workbench } from '../workbench/workbench.ts';
 import type { GuardFlags, ModelFlags } from './flags.ts';
@@ -13,6 +14,7 @@ import { attendOnTerminal, canAskOnTerminal } from './terminal.ts';
 
 export interface RunFlags extends GuardFlags, ModelFlags {
   attach?: string[];
+  workspace?: string;
   maxSteps?: number;
   json?: boolean;
 }
@@ -26,12 +28,13 @@ export async function runTask(text: string, flags: RunFlags): Promise<void> {
   const workbench = new Workbench('command');
   try {
     const model = modelOf(flags, workbench.parts);
+    const workspace = flags.workspace && checkWorkspace(flags.workspace, workbench.parts.home);
     const options = { ...guard, model, maxSteps: flags.maxSteps, hasWindow: false, canAsk: canAskOnTerminal };
     const conversation = workbench.create('task', text, options);
     const { log } = conversation;
     attendOnTerminal(conversation);
     for (const grant of allow.flatMap(trustIn)) log.append({ type: 'grant', grant });
-    await conversation.send({ text, mode, attachments });
+    await conversation.send({ text, mode, workspace, attachments });
     void interruption().then(() => conversation.stop());
 
     const { status = 'failed', answer = '', reason } = (await conversation.ended()) ?? {};

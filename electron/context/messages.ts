@@ -1,5 +1,6 @@
-import { callsOf, type EventOf, type FenceStyle, isEvent, type LogEvent } from '../../shared/events.ts';
+import { type EventOf, type FenceStyle, isEvent, type LogEvent } from '../../shared/events.ts';
 import type { Message, MessagePart } from '../../shared/message.ts';
+import { callsOf } from '../../shared/reply.ts';
 import { ownWords } from '../guard/admit.ts';
 import { draw, drawAttachments } from './fences.ts';
 import { withCallsInText } from './text-tools.ts';
@@ -11,8 +12,8 @@ export function resultParts({ passages, image }: EventOf<'result'>, style: Fence
   return [...parts, draw(notice, style), { type: 'image', ...image }];
 }
 
-/** The messages that a log gives. Requests, the inspector and MCP results all come from here. */
-export function messagesOf(events: readonly LogEvent[]): Message[] {
+/** Every message that a log gives, those that compaction has dropped too. */
+export function historyOf(events: readonly LogEvent[]): Message[] {
   const setup = events.findLast(isEvent('setup'));
   if (!setup) return [];
   const { fence, model } = setup;
@@ -46,7 +47,7 @@ export function messagesOf(events: readonly LogEvent[]): Message[] {
           ...calls.flatMap(({ id, tool }) => answerTo(id, tool)),
         ],
       });
-    } else if (event.type === 'call' && !replied.has(event.call)) {
+    } else if (event.type === 'call' && !event.within && !replied.has(event.call)) {
       // An MCP client's call has no reply of ours.
       const { call: id, tool, input } = event;
       const call: Message = { role: 'assistant', seq, parts: [{ type: 'call', id, tool, input }] };
@@ -62,3 +63,7 @@ export function messagesOf(events: readonly LogEvent[]): Message[] {
   const messages = [system, ...placed.sort((a, b) => a.at - b.at).flatMap((entry) => entry.messages)];
   return model.textTools ? messages.map(withCallsInText) : messages;
 }
+
+/** The messages of the next request. Requests and the inspector both come from here. */
+export const messagesOf = (events: readonly LogEvent[]): Message[] =>
+  historyOf(events).filter(({ cut }) => !cut?.isDropped);

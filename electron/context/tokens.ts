@@ -1,6 +1,7 @@
 import { estimateTokenCount } from 'tokenx';
-import type { ToolDefinition } from '../../shared/events.ts';
-import { drawnText, type Message, type MessagePart } from '../../shared/message.ts';
+import type { BodyOf } from '../../shared/events.ts';
+import { drawnText, type Message, type MessagePart, zoneOf } from '../../shared/message.ts';
+import type { ToolDefinition } from '../../shared/reply.ts';
 
 const PER_MESSAGE = 4;
 /** About what providers charge for a screenshot of the agent's viewport. */
@@ -17,3 +18,18 @@ export const tokensOf = ({ parts }: Message): number =>
 
 export const tokensOfTools = (tools: readonly ToolDefinition[]): number =>
   tools.length === 0 ? 0 : estimateTokenCount(JSON.stringify(tools));
+
+export function tokensByZone(
+  messages: readonly Message[],
+  tools: readonly ToolDefinition[],
+): BodyOf<'request'>['tokens'] {
+  const tokens = {
+    system: messages.length * PER_MESSAGE,
+    user: 0,
+    model: 0,
+    untrusted: 0,
+    tools: tokensOfTools(tools),
+  };
+  for (const part of messages.flatMap(({ parts }) => parts)) tokens[zoneOf(part)] += tokensOfPart(part);
+  return tokens;
+}

@@ -32,8 +32,8 @@ const COMMITS = {
 };
 
 export function destinationOf(effect: Effect): string {
-  if (effect.kind === 'read' || effect.kind === 'write') return '';
-  return 'url' in effect ? effect.url : effect.origin;
+  if ('url' in effect) return effect.url;
+  return 'origin' in effect ? effect.origin : '';
 }
 
 const naming = (address: string): Grant[] => [{ kind: 'site', origin: webUrl(address)?.origin ?? '' }];
@@ -147,6 +147,15 @@ function objectionsTo(effect: Effect, circumstances: Circumstances): Objections 
             ]),
       ];
     }
+    case 'file':
+      return [readMode];
+    case 'launch':
+      return [
+        readMode,
+        effect.unconfined !== undefined && { promise: 'P7', reason: effect.unconfined, grants: [] },
+        // The user named these hosts by allowing them, so only P3 is left.
+        ...effect.origins.map((origin) => afterPrivateData(origin, circumstances)),
+      ];
     case 'commit': {
       const grant = { kind: 'commit' as const, site };
       return [
@@ -169,6 +178,6 @@ export function judge(effect: Effect, circumstances: Circumstances): Verdict {
   const grants = new Map(
     objections.flatMap(({ grants = [] }) => grants).map((grant) => [JSON.stringify(grant), grant]),
   );
-  const reason = objections.map((objection) => objection.reason).join(' ');
+  const reason = [...new Set(objections.map((objection) => objection.reason))].join(' ');
   return { decision: 'ask', site, promise: first.promise, reason, grants: [...grants.values()] };
 }

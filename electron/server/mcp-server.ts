@@ -2,8 +2,8 @@ import { createServer } from 'node:http';
 import { toNodeHandler } from '@modelcontextprotocol/node';
 import { type CallToolResult, createMcpHandler, Server } from '@modelcontextprotocol/server';
 import { version } from '../../package.json';
-import { ToolCall } from '../../shared/events.ts';
 import { drawnText } from '../../shared/message.ts';
+import { ToolCall } from '../../shared/reply.ts';
 import { listenAsOwn } from '../egress/listen.ts';
 import type { ClientConversation } from '../workbench/client-conversation.ts';
 import type { Served } from './app-server.ts';
@@ -11,10 +11,13 @@ import { hasToken, isForUs, newToken } from './loopback-access.ts';
 
 /** The low-level server, so that every call reaches the runner and the log, wrong ones too. */
 export function mcpServer(conversation: ClientConversation): Server {
-  const { tools, instructions } = conversation;
+  const instructions = conversation
+    .setup()
+    .system.map(({ text }) => text)
+    .join('\n\n');
   const server = new Server({ name: 'chaperone', version }, { capabilities: { tools: {} }, instructions });
   server.setRequestHandler('tools/list', () => ({
-    tools: tools.map(({ name, description, schema }) => ({
+    tools: conversation.setup().tools.map(({ name, description, schema }) => ({
       name,
       description,
       inputSchema: { ...schema, type: 'object' },

@@ -25,9 +25,14 @@ export function readSettings(home: string): Settings {
 }
 
 /** A file that cannot be read is never written over, and keys that we do not know are kept. */
-export function changeSettings(home: string, change: Partial<Settings>): void {
+export function changeSettings(home: string, change: Record<string, unknown>): void {
   const draft = `${pathOf(home)}.${process.pid}`;
   const text = JSON.stringify({ ...readStored(home), ...change }, null, 2);
   writeFileSync(draft, `${text}\n`, { mode: 0o600, flush: true });
   renameSync(draft, pathOf(home));
+}
+
+/** A part of the settings that one feature keeps under a key of its own. Its schema gives the defaults. */
+export function readSection<Section>(home: string, key: string, schema: z.ZodType<Section>): Section {
+  return parseInput(schema, readStored(home)[key] ?? {}, `"${key}" in ${pathOf(home)}`);
 }

@@ -47,10 +47,16 @@ export class Store {
     return this.log(id);
   }
 
-  /** Newest first. */
+  remove(id: string): void {
+    this.#sql.run`DELETE FROM conversations WHERE id = ${id}`;
+    this.#logs.delete(id);
+  }
+
+  /** Newest first. An MCP client that has made no call is left out. */
   list(): ConversationSummary[] {
-    return this.#sql.all`SELECT * FROM conversations ORDER BY created DESC, rowid DESC`.map((row) =>
-      ConversationSummary.parse(row),
+    return this.#sql
+      .all`SELECT * FROM conversations WHERE NOT (kind = 'mcp' AND status = 'new') ORDER BY created DESC, rowid DESC`.map(
+      (row) => ConversationSummary.parse(row),
     );
   }
 

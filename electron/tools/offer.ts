@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { Mode } from '../../shared/effect.ts';
-import { type ModelFacts, ToolDefinition } from '../../shared/events.ts';
+import type { ModelFacts } from '../../shared/events.ts';
+import { ToolDefinition } from '../../shared/reply.ts';
 import type { Tool } from './tool.ts';
 
 const SMALL_WINDOW = 24_000;

@@ -1,7 +1,8 @@
-import type { BodyOf, EventOf, ToolCall } from '../../shared/events.ts';
+import type { BodyOf, EventOf } from '../../shared/events.ts';
 import { faultOf } from '../../shared/parse-input.ts';
 import { messageOf, Problem } from '../../shared/problem.ts';
 import { statusOf } from '../../shared/progress.ts';
+import type { ToolCall } from '../../shared/reply.ts';
 import type { Checkpoint } from './checkpoint.ts';
 import { type Intake, takeIn } from './intake.ts';
 import { withinTime } from './time-limit.ts';
@@ -13,7 +14,7 @@ export const INTERRUPTED =
 export const NOT_RUN = 'This call was not run.';
 
 export interface RunnerParts {
-  tools: readonly Tool[];
+  tools(): readonly Tool[];
   checkpoint: Checkpoint;
   intake: Intake;
   contextFor(signal: AbortSignal): ToolContext;
@@ -75,7 +76,7 @@ export class Runner {
     if (signal.aborted) return { status: 'interrupted', note: NOT_RUN };
     if (call.fault) return { status: 'invalid', note: call.fault };
     const offered = intake.log.progress.setup?.tools.map(({ name }) => name) ?? [];
-    const tool = tools.find(({ name }) => name === call.tool);
+    const tool = tools().find(({ name }) => name === call.tool);
     if (tool?.writes && intake.standing.mode === 'read') {
       await checkpoint.permit({ kind: 'write' });
       return { status: 'denied' };

@@ -1,14 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import type { Mode } from '../../shared/effect.ts';
-import type { ModelFacts, ToolCall, ToolDefinition } from '../../shared/events.ts';
+import type { EventOf, ModelFacts } from '../../shared/events.ts';
 import type { MessagePart } from '../../shared/message.ts';
+import type { ToolCall } from '../../shared/reply.ts';
 import { resultParts } from '../context/messages.ts';
-import { Secrets } from '../guard/secrets.ts';
 import type { Log } from '../store/log.ts';
 import { endRun } from './end-run.ts';
 import { GuardedBrowser, type GuardOptions } from './guarded-browser.ts';
 import type { HomeParts } from './home-parts.ts';
-import { setupOf, trustIn } from './setup.ts';
+import { trustIn } from './setup.ts';
 
 const CLIENT: ModelFacts = {
   name: 'MCP client',
@@ -31,54 +31,50 @@ interface ClientResult {
   isError: boolean;
 }
 
-/** A conversation whose calls come from an MCP client. It is stored from its first call on. */
+/** A conversation whose calls come from an MCP client. */
 export class ClientConversation {
-  readonly tools: ToolDefinition[];
-  readonly instructions: string;
   readonly #parts: HomeParts;
-  readonly #options: ClientOptions;
+  readonly #log: Log;
+  readonly #guarded: GuardedBrowser;
+  readonly #mode: Mode;
   readonly #closing = new AbortController();
-  #started?: { log: Log; guarded: GuardedBrowser };
 
-  constructor(parts: HomeParts, options: ClientOptions) {
-    const secrets = new Secrets([...parts.storedSecrets(), ...(options.secrets ?? [])]);
-    const { tools, system } = setupOf(options.mode, CLIENT, parts.settings(), secrets);
-    this.tools = tools;
-    this.instructions = system.map(({ text }) => text).join('\n\n');
+  constructor(parts: HomeParts, { mode, allow, ...options }: ClientOptions) {
+    const { store } = parts;
     this.#parts = parts;
-    this.#options = options;
+    this.#mode = mode;
+    this.#log = store.create('mcp', 'MCP client');
+    this.#guarded = new GuardedBrowser(parts, this.#log, { ...options, canAsk: () => store.presence.isAppOpen() });
+    for (const grant of allow.flatMap(trustIn)) this.#log.append({ type: 'grant', grant });
+  }
+
+  /** The tools and the prompt's sections, by the settings as they are now. */
+  setup(): EventOf<'setup'> {
+    return this.#guarded.configure({ mode: this.#mode, model: CLIENT });
   }
 
   async call(tool: string, input: ToolCall['input'], signal: AbortSignal): Promise<ClientResult> {
-    this.#started ??= this.#start();
-    const { log, guarded } = this.#started;
-    guarded.configure(this.#options.mode, CLIENT);
-    const call = { type: 'call' as const, id: randomUUID(), tool: guarded.secrets.hide(tool), input };
-    const result = await guarded.runner.run(call, AbortSignal.any([signal, this.#closing.signal]));
+    const [log, { runner, secrets }] = [this.#log, this.#guarded];
+    const { fence } = this.setup();
+    if (!log.progress.run) {
+      this.#parts.store.claim(log.id);
+      log.append({ type: 'run-started' });
+    }
+    const call = { type: 'call' as const, id: randomUUID(), tool: secrets.hide(tool), input };
+    const result = await runner.run(call, AbortSignal.any([signal, this.#closing.signal]));
     return {
-      parts: resultParts(result, guarded.settings.fence, true),
+      parts: resultParts(result, fence, true),
       image: result.image && { mediaType: result.image.mediaType, bytes: log.blobs.get(result.image.blob) },
       isError: result.status !== 'ok',
     };
   }
 
   async close(): Promise<void> {
-    if (!this.#started) return;
-    const { log, guarded } = this.#started;
     this.#closing.abort();
-    await guarded.runner.idle();
-    endRun(log, { status: 'done' });
-    await guarded.close();
-  }
-
-  #start(): { log: Log; guarded: GuardedBrowser } {
-    const { store } = this.#parts;
-    const log = store.create('mcp', 'MCP client');
-    store.claim(log.id);
-    const canAsk = (): boolean => store.presence.isAppOpen();
-    const guarded = new GuardedBrowser(this.#parts, log, { ...this.#options, canAsk });
-    for (const grant of this.#options.allow.flatMap(trustIn)) log.append({ type: 'grant', grant });
-    log.append({ type: 'run-started' });
-    return { log, guarded };
+    await this.#guarded.runner.idle();
+    endRun(this.#log, { status: 'done' });
+    await this.#guarded.close();
+    // Clients start their servers whether or not they use them.
+    if (!this.#log.progress.ended) this.#parts.store.remove(this.#log.id);
   }
 }

@@ -2,8 +2,10 @@ import type { Handlers } from '../../shared/api/call.ts';
 import { type CallName, calls, type Emit, FromRenderer } from '../../shared/api/index.ts';
 import { parseInput } from '../../shared/parse-input.ts';
 import { BadInput, messageOf } from '../../shared/problem.ts';
+import { historyHandlers } from './histories/handlers.ts';
 import { inspectorHandlers } from './inspector-handlers.ts';
 import { ruleHandlers } from './rules/handlers.ts';
+import { sandboxHandlers } from './sandbox/handlers.ts';
 import { settingsHandlers } from './settings-handlers.ts';
 import { taskHandlers } from './task-handlers.ts';
 import type { Workbench } from './workbench.ts';
@@ -31,8 +33,10 @@ export function openConnection(workbench: Workbench, send: (message: string) => 
   const { store, ruleBook } = workbench.parts;
   const handlers: Handlers<typeof calls> = {
     ...taskHandlers(workbench, emit, closed.signal),
-    ...inspectorHandlers(store),
+    ...inspectorHandlers(workbench),
     ...settingsHandlers(workbench),
+    ...sandboxHandlers(workbench),
+    ...historyHandlers(workbench),
     ...ruleHandlers({ ruleBook, store, emit }),
   };
 

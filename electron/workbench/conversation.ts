@@ -1,9 +1,10 @@
 import { EventEmitter } from 'node:events';
 import type { Mode } from '../../shared/effect.ts';
-import { isEvent, type ToolCall } from '../../shared/events.ts';
+import { isEvent } from '../../shared/events.ts';
 import type { LiveInput } from '../../shared/live-page.ts';
 import { messageOf, Problem } from '../../shared/problem.ts';
 import { userHasBrowser } from '../../shared/progress.ts';
+import type { ToolCall } from '../../shared/reply.ts';
 import { runLoop } from '../agent/loop.ts';
 import type { Ending } from '../agent/next-move.ts';
 import { findBrowser } from '../browser/find-browser.ts';
@@ -19,11 +20,11 @@ import { type Attachment, arrivalOf } from './attachments.ts';
 import { CLOSED, endRun, interrupt } from './end-run.ts';
 import { GuardedBrowser, type GuardOptions } from './guarded-browser.ts';
 import type { HomeParts } from './home-parts.ts';
-import { factsOf } from './setup.ts';
+import { type Choices, factsOf } from './setup.ts';
 
 const STOPPED: Ending = { status: 'stopped', reason: 'You stopped the task.' };
 
-export interface ConversationOptions extends Omit<GuardOptions, 'handOver'> {
+export interface ConversationOptions extends Omit<GuardOptions, 'handOver' | 'currentModel'> {
   /** Whether there is a window in which the user can resume and take over. */
   hasWindow: boolean;
   /** Instead of the ones in the settings. */
@@ -34,6 +35,7 @@ export interface ConversationOptions extends Omit<GuardOptions, 'handOver'> {
 export interface UserMessage {
   text: string;
   mode: Mode;
+  workspace?: string;
   attachments: Attachment[];
 }
 
@@ -43,7 +45,7 @@ export class Conversation extends EventEmitter<{ writing: [text: string]; closed
   readonly guarded: GuardedBrowser;
   readonly #parts: HomeParts;
   readonly #options: ConversationOptions;
-  #run?: { stop: AbortController; ended: Promise<Ending> };
+  #run?: { choice: ModelChoice; stop: AbortController; ended: Promise<Ending> };
   /** Whether the model remembers pages that were open in an earlier browser. */
   #lostPages: boolean;
   /** Settles once the user has the browser, or has given it back. */
@@ -56,12 +58,16 @@ export class Conversation extends EventEmitter<{ writing: [text: string]; closed
     this.#options = options;
     this.#lostPages = log.events.some(isEvent('result'));
     const handOver = (reason: string, signal: AbortSignal): Promise<void> => this.#handOver(reason, signal);
-    this.guarded = new GuardedBrowser(parts, log, { ...options, handOver: options.hasWindow ? handOver : undefined });
+    this.guarded = new GuardedBrowser(parts, log, {
+      ...options,
+      currentModel: () => this.#run?.choice,
+      handOver: options.hasWindow ? handOver : undefined,
+    });
   }
 
   /** Logs a message and sets the agent to work. If it is at work, it sees the message at its next step. */
-  async send({ text, mode, attachments }: UserMessage): Promise<void> {
-    const choice = this.#prepare(mode);
+  async send({ text, attachments, ...choices }: UserMessage): Promise<void> {
+    const choice = this.#prepare(choices);
     const { secrets, screen } = this.guarded.intake;
     const arrivals = attachments.map((file) =>
       arrivalOf(file, pageBudgetOf(choice), (content) => secrets.hide(content)),
@@ -74,7 +80,7 @@ export class Conversation extends EventEmitter<{ writing: [text: string]; closed
   }
 
   retry(): void {
-    this.#start(this.#prepare(this.log.progress.setup?.mode ?? 'act'));
+    this.#start(this.#prepare(this.log.progress.setup ?? { mode: 'act' }));
   }
 
   async ended(): Promise<Ending | undefined> {
@@ -128,11 +134,11 @@ export class Conversation extends EventEmitter<{ writing: [text: string]; closed
     }
   }
 
-  #prepare(mode: Mode): ModelChoice {
+  #prepare({ mode, workspace }: Omit<Choices, 'model'>): ModelChoice {
     const choice = this.#options.model ?? this.#parts.activeModel();
     this.#parts.store.claim(this.log.id);
     // A run keeps its model; a change of mode holds at once.
-    this.guarded.configure(mode, (this.#run && this.log.progress.setup?.model) || factsOf(choice));
+    this.guarded.configure({ mode, workspace, model: factsOf(this.#run?.choice ?? choice) });
     return choice;
   }
 
@@ -143,7 +149,7 @@ export class Conversation extends EventEmitter<{ writing: [text: string]; closed
     this.#lostPages = false;
     this.log.append({ type: 'run-started', maxSteps: this.#options.maxSteps ?? this.guarded.settings.maxSteps });
     const stop = new AbortController();
-    this.#run = { stop, ended: this.#drive(choice, stop.signal).then((ending) => this.#end(ending)) };
+    this.#run = { choice, stop, ended: this.#drive(choice, stop.signal).then((ending) => this.#end(ending)) };
   }
 
   async #drive(choice: ModelChoice, signal: AbortSignal): Promise<Ending> {

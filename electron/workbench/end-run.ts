@@ -1,4 +1,5 @@
-import { callsOf, isEvent } from '../../shared/events.ts';
+import { isEvent } from '../../shared/events.ts';
+import { callsOf } from '../../shared/reply.ts';
 import type { Ending } from '../agent/next-move.ts';
 import { ownWords } from '../guard/admit.ts';
 import type { Log } from '../store/log.ts';

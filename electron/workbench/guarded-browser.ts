@@ -1,7 +1,6 @@
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import type { Mode } from '../../shared/effect.ts';
-import type { ModelFacts } from '../../shared/events.ts';
+import type { EventOf } from '../../shared/events.ts';
 import { Problem } from '../../shared/problem.ts';
 import type { Secret } from '../../shared/secret.ts';
 import type { Settings } from '../../shared/settings.ts';
@@ -14,6 +13,7 @@ import type { EgressPolicy } from '../egress/route.ts';
 import { systemNetwork } from '../egress/system-network.ts';
 import { Secrets } from '../guard/secrets.ts';
 import { Standing } from '../guard/standing.ts';
+import type { ModelChoice } from '../models/connect.ts';
 import type { Log } from '../store/log.ts';
 import { browserTools } from '../tools/browser/index.ts';
 import { snapshot } from '../tools/browser/snapshot.ts';
@@ -21,10 +21,12 @@ import { Checkpoint } from '../tools/checkpoint.ts';
 import type { Intake } from '../tools/intake.ts';
 import { pageBudgetOf } from '../tools/offer.ts';
 import { Runner } from '../tools/runner.ts';
-import type { ToolContext, ToolOutput } from '../tools/tool.ts';
+import type { Tool, ToolContext, ToolOutput } from '../tools/tool.ts';
 import { AttachedFiles } from './attachments.ts';
+import type { Equipment } from './equipment.ts';
 import type { HomeParts } from './home-parts.ts';
-import { setupOf } from './setup.ts';
+import { equipSandbox } from './sandbox/equip.ts';
+import { type Choices, setupOf } from './setup.ts';
 
 /** A page can fire requests without end; past this many in one call, they are still stopped but not logged. */
 const MAX_BLOCKED_A_CALL = 50;
@@ -33,8 +35,9 @@ export interface GuardOptions {
   /** For this conversation only. */
   secrets?: Secret[];
   resolve?: EgressPolicy['resolve'];
-  /** Keeps it from reading or adding to the user's sign-ins. */
+  /** Keeps it from the user's sign-ins, and from every tool but the browser's. */
   isolated?: boolean;
+  currentModel?(): ModelChoice | undefined;
   /** Whether someone could answer a question now. */
   canAsk(): boolean;
   /** Absent where there is no window to take over in. */
@@ -57,6 +60,8 @@ export class GuardedBrowser {
   readonly #unsubscribe: () => void;
   /** Sites that the user signed out of while this browser was open. */
   readonly #forgotten = new Set<string>();
+  readonly #equipment: Equipment[];
+  #tools: readonly Tool[] = browserTools;
   #settings: Settings;
 
   constructor(parts: HomeParts, log: Log, options: GuardOptions) {
@@ -70,15 +75,13 @@ export class GuardedBrowser {
       standing.take(event);
       if (event.type === 'call') this.#blocked.clear();
     });
-    this.#proxy = new EgressProxy(
-      {
-        ...systemNetwork(() => this.#settings.proxy),
-        refusal: ({ href }) => (standing.isBlocked(siteOf(href)) ? 'The user has blocked this site.' : undefined),
-        isNamed: (endpoint) => standing.isNamedEndpoint(endpoint),
-        resolve: options.resolve ?? new Map(),
-      },
-      (endpoint, reason) => this.#logBlocked(endpoint, 'P5', reason),
-    );
+    const network: EgressPolicy = {
+      ...systemNetwork(() => this.#settings.proxy),
+      refusal: ({ href }) => (standing.isBlocked(siteOf(href)) ? 'The user has blocked this site.' : undefined),
+      isNamed: (endpoint) => standing.isNamedEndpoint(endpoint),
+      resolve: options.resolve ?? new Map(),
+    };
+    this.#proxy = new EgressProxy(network, (endpoint, reason) => this.#logBlocked(endpoint, 'P5', reason));
     const { secrets } = this;
     const checkpoint = new Checkpoint(log, () => ({ standing, secrets, signedIn: this.#signedIn() }), options.canAsk);
     this.browser = new AgentBrowser(this.#host(checkpoint));
@@ -90,7 +93,17 @@ export class GuardedBrowser {
       isPrivate: (url) => this.#proxy.wasPrivate(url) || this.#signedIn().includes(siteOf(url)),
     };
     const contextFor = (signal: AbortSignal): ToolContext => this.#contextFor(signal);
-    this.runner = new Runner({ tools: browserTools, checkpoint, intake: this.intake, contextFor });
+    this.runner = new Runner({ tools: () => this.#tools, checkpoint, intake: this.intake, contextFor });
+    const kit = {
+      parts,
+      log,
+      intake: this.intake,
+      checkpoint,
+      runner: () => this.runner,
+      network,
+      model: () => options.currentModel?.(),
+    };
+    this.#equipment = options.isolated ? [] : [equipSandbox(kit)];
   }
 
   get settings(): Settings {
@@ -98,12 +111,17 @@ export class GuardedBrowser {
   }
 
   /** Reads the settings and the vault again, and logs the setup if it has changed. */
-  configure(mode: Mode, model: ModelFacts): void {
+  configure(choices: Choices): EventOf<'setup'> {
     this.#settings = this.#parts.settings();
     this.secrets.use([...this.#parts.allSecrets(), ...(this.#options.secrets ?? [])]);
-    const setup = setupOf(mode, model, this.#settings, this.secrets);
-    const { seq: _seq, time: _time, ...current } = this.#log.progress.setup ?? {};
-    if (!isDeepStrictEqual(setup, current)) this.#log.append(setup);
+    const offers = this.#equipment.map((equipment) => equipment.offer(choices));
+    this.#tools = [...browserTools, ...offers.flatMap(({ tools }) => tools)];
+    const sections = Object.fromEntries(offers.flatMap((offered) => Object.entries(offered.sections ?? {})));
+    const setup = setupOf(choices, { tools: this.#tools, sections }, this.#settings, this.secrets);
+    const current = this.#log.progress.setup;
+    return current && isDeepStrictEqual(current, { ...setup, seq: current.seq, time: current.time })
+      ? current
+      : this.#log.append(setup);
   }
 
   #contextFor(signal: AbortSignal): ToolContext {
@@ -138,7 +156,7 @@ export class GuardedBrowser {
 
   async close(): Promise<void> {
     try {
-      await this.browser.close();
+      await Promise.all([this.browser, ...this.#equipment].map((part) => part.close()));
     } finally {
       this.#proxy.close();
       this.files.close();

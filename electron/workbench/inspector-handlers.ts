@@ -4,11 +4,11 @@ import { isEvent } from '../../shared/events.ts';
 import type { Message } from '../../shared/message.ts';
 import { messagesOf } from '../context/messages.ts';
 import { tokensOf, tokensOfTools } from '../context/tokens.ts';
-import type { Store } from '../store/store.ts';
+import type { Workbench } from './workbench.ts';
 
 const counted = (message: Message): CountedMessage => ({ ...message, tokens: tokensOf(message) });
 
-export function inspectorHandlers(store: Store): Handlers<typeof inspectorCalls> {
+export function inspectorHandlers({ parts: { store } }: Workbench): Handlers<typeof inspectorCalls> {
   return {
     'inspector.messages': ({ id, upTo, until }) => {
       const events = store.log(id).events.slice(0, upTo);

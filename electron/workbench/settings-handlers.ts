@@ -30,7 +30,7 @@ export function settingsHandlers(workbench: Workbench): Handlers<typeof settings
     if (change) changeSettings(home, change);
     for (const { log, guarded } of workbench.allOpened()) {
       const { run, setup } = log.progress;
-      if (run && setup) guarded.configure(setup.mode, setup.model);
+      if (run && setup) guarded.configure(setup);
     }
     return overview();
   };

@@ -1,4 +1,3 @@
-import type { Mode } from '../../shared/effect.ts';
 import type { BodyOf, ModelFacts } from '../../shared/events.ts';
 import type { Settings } from '../../shared/settings.ts';
 import { siteOf } from '../../shared/site.ts';
@@ -6,8 +5,8 @@ import type { Grant } from '../../shared/verdict.ts';
 import { PROMPT_VERSION, systemPrompt } from '../agent/prompt.ts';
 import type { Secrets } from '../guard/secrets.ts';
 import type { ModelChoice } from '../models/connect.ts';
-import { browserTools } from '../tools/browser/index.ts';
 import { offer } from '../tools/offer.ts';
+import type { Tool } from '../tools/tool.ts';
 
 /** Names a site, and grants commits on it and flows to it. */
 export const trustIn = (origin: string): Grant[] => [
@@ -20,15 +19,32 @@ export function factsOf({ model, contextTokens, vision, textTools, scripted = fa
   return { name: model, contextTokens, vision, textTools, scripted };
 }
 
-export function setupOf(mode: Mode, model: ModelFacts, { fence, sites }: Settings, secrets: Secrets): BodyOf<'setup'> {
-  const tools = offer(browserTools, mode, model);
+/** What the user has chosen for a conversation. */
+export type Choices = Pick<BodyOf<'setup'>, 'mode' | 'model' | 'workspace'>;
+
+export function setupOf(
+  { mode, model, workspace }: Choices,
+  equipped: { tools: readonly Tool[]; sections: Record<string, string> },
+  { fence, sites }: Settings,
+  secrets: Secrets,
+): BodyOf<'setup'> {
+  const tools = offer(equipped.tools, mode, model);
   const date = new Date().toLocaleDateString('en-CA');
   const textTools = model.textTools ? tools : undefined;
   return {
     type: 'setup',
     mode,
+    ...(workspace && { workspace }),
     model,
-    system: systemPrompt({ mode, fence, secrets: secrets.usable(), textTools, date, isClient: model.isClient }),
+    system: systemPrompt({
+      mode,
+      fence,
+      secrets: secrets.usable(),
+      textTools,
+      date,
+      isClient: model.isClient,
+      more: equipped.sections,
+    }),
     tools,
     fence,
     promptVersion: PROMPT_VERSION,

@@ -50,6 +50,8 @@ export class Workbench extends EventEmitter<{ changed: []; opened: [Conversation
     const { kind } = store.summary(id);
     if (kind === 'mcp')
       throw new Problem('An MCP client drives this conversation: here you can only watch and approve.');
+    if (kind === 'import' || kind === 'tap')
+      throw new Problem("This is another agent's history: it can only be inspected.");
     store.claim(id);
     const open = this.#open.get(id);
     if (!open && kind === 'practice') throw new Problem('This practice run is over: start another, or a new task.');
@@ -57,6 +59,13 @@ export class Workbench extends EventEmitter<{ changed: []; opened: [Conversation
     this.#open.delete(id);
     this.#open.set(id, open);
     return open;
+  }
+
+  /** Ends a conversation's run and its browser, as before deleting it. */
+  async retire(id: string): Promise<void> {
+    const conversation = this.#open.get(id);
+    if (conversation) this.#retire(conversation);
+    await Promise.all(this.#closing);
   }
 
   async close(): Promise<void> {

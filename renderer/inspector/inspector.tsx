@@ -38,14 +38,14 @@ function Stepper({ number, stepCount }: { number: number; stepCount: number }): 
   );
 }
 
-export function Inspector({ id, step, stepCount }: { id?: string; step?: Step; stepCount: number }): ReactElement {
+export function Inspector({ id, step, steps }: { id?: string; step?: Step; steps: Step[] }): ReactElement {
   const [view, setView] = useState<'messages' | 'raw'>('messages');
   const Content = view === 'raw' ? RawView : MessageList;
   return (
     <section className="pane" aria-label="Inspector">
       <header className="pane-bar">
         <h2>Inspector</h2>
-        {step && <Stepper number={step.number} stepCount={stepCount} />}
+        {step && <Stepper number={step.number} stepCount={steps.length} />}
         <span className="grow" />
         {step && (
           <Segmented

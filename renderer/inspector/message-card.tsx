@@ -1,9 +1,9 @@
 import { ChevronDown, ChevronRight } from 'lucide-react';
 import { type ReactElement, type ReactNode, useCallback } from 'react';
 import type { CountedMessage } from '../../shared/api/inspector.ts';
-import type { StoredImage, ToolDefinition } from '../../shared/events.ts';
 import type { MessagePart } from '../../shared/message.ts';
-import type { Zone } from '../../shared/passage.ts';
+import { zoneOf } from '../../shared/message.ts';
+import type { StoredImage, ToolDefinition } from '../../shared/reply.ts';
 import { ask } from '../api.ts';
 import { toned } from '../ui/chip.tsx';
 import { count } from '../ui/format.ts';
@@ -14,11 +14,6 @@ import { PassageView } from './passage-view.tsx';
 interface Fold {
   isOpen: boolean;
   onToggle(): void;
-}
-
-function zoneOf(part: MessagePart): Zone {
-  if (part.type === 'passage') return part.passage.zone;
-  return part.type === 'image' ? 'untrusted' : 'model';
 }
 
 function Card({

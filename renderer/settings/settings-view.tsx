@@ -1,5 +1,7 @@
+import { TapPage } from '../histories/tap-page.tsx';
+import { SandboxPage } from '../sandbox/sandbox-page.tsx';
 import './settings.css';
-import { Bot, CircleAlert, Globe, KeyRound, type LucideIcon, SlidersHorizontal } from 'lucide-react';
+import { Bot, Box, CircleAlert, Globe, KeyRound, type LucideIcon, Radio, SlidersHorizontal } from 'lucide-react';
 import { Tabs } from 'radix-ui';
 import { type ComponentType, type ReactNode, useEffect } from 'react';
 import type { Overview } from '../../shared/api/settings.ts';
@@ -17,6 +19,8 @@ const PAGES: { id: string; label: string; Icon: LucideIcon; Page: ComponentType<
   { id: 'secrets', label: 'Secrets', Icon: KeyRound, Page: SecretsPage },
   { id: 'sites', label: 'Sites', Icon: Globe, Page: SitesPage },
   { id: 'agent', label: 'Agent', Icon: SlidersHorizontal, Page: AgentPage },
+  { id: 'sandbox', label: 'Sandbox', Icon: Box, Page: SandboxPage },
+  { id: 'tap', label: 'Tap', Icon: Radio, Page: TapPage },
 ];
 
 export function SettingsView(): ReactNode {

@@ -6,6 +6,7 @@ import type { Mode } from '../../shared/effect.ts';
 import type { Progress } from '../../shared/progress.ts';
 import { ask } from '../api.ts';
 import { selectStep, showConversation } from '../place.ts';
+import { WorkspacePicker } from '../sandbox/workspace-picker.tsx';
 import { activeModelOf, useSettings } from '../settings/settings-store.ts';
 import { Button, IconButton } from '../ui/button.tsx';
 import { Notice } from '../ui/notice.tsx';
@@ -15,6 +16,7 @@ import { useAction } from '../ui/use-action.ts';
 interface Unsent {
   text: string;
   mode?: Mode;
+  workspace?: string;
   files: File[];
 }
 
@@ -37,7 +39,7 @@ function encode(file: File): Promise<Draft['attachments'][number]> {
 export function Composer({ id, progress }: { id?: string; progress: Progress }): ReactElement {
   const key = id ?? 'new';
   const unsent = useUnsent((all) => all[key] ?? BLANK);
-  const { text, files, mode = progress.setup?.mode ?? 'act' } = unsent;
+  const { text, files, mode = progress.setup?.mode ?? 'act', workspace = progress.setup?.workspace ?? '' } = unsent;
   const active = useSettings(({ overview }) => activeModelOf(overview)?.model);
   const model = progress.run || progress.setup?.model.scripted ? progress.setup?.model.name : active;
   const picker = useRef<HTMLInputElement>(null);
@@ -49,7 +51,13 @@ export function Composer({ id, progress }: { id?: string; progress: Progress }):
     run(async () => {
       if (files.length > MAX_ATTACHMENTS)
         throw new Error(`A message can have ${MAX_ATTACHMENTS} attachments: remove some.`);
-      const sent = await ask('tasks.send', { id, text, mode, attachments: await Promise.all(files.map(encode)) });
+      const sent = await ask('tasks.send', {
+        id,
+        text,
+        mode,
+        workspace,
+        attachments: await Promise.all(files.map(encode)),
+      });
       useUnsent.setState({ [key]: BLANK });
       if (id) selectStep();
       else showConversation(sent.id);
@@ -103,6 +111,7 @@ export function Composer({ id, progress }: { id?: string; progress: Progress }):
               target.value = '';
             }}
           />
+          <WorkspacePicker value={workspace} onChange={(folder) => change({ workspace: folder })} />
           <span className="grow clip number model-name">{model ?? 'No model yet'}</span>
           <IconButton kind="primary" icon={ArrowUp} label="Send" disabled={!canSend} onClick={send} />
         </div>

@@ -13,7 +13,8 @@ import {
 } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
 import { denialOf } from '../../shared/denials.ts';
-import { type BodyOf, textOf } from '../../shared/events.ts';
+import type { BodyOf } from '../../shared/events.ts';
+import { textOf } from '../../shared/reply.ts';
 import { selectStep } from '../place.ts';
 import { Chip, toned } from '../ui/chip.tsx';
 import { duration } from '../ui/format.ts';

@@ -6,6 +6,7 @@ import type { Progress } from '../../shared/progress.ts';
 import { ask } from '../api.ts';
 import { PassageText } from '../inspector/passage-text.tsx';
 import { usePlace } from '../place.ts';
+import { CallActivity } from '../sandbox/call-activity.tsx';
 import { Button } from '../ui/button.tsx';
 import { Chip } from '../ui/chip.tsx';
 import { Notice } from '../ui/notice.tsx';
@@ -79,11 +80,16 @@ export function StepList({ id, story, progress, selected }: StepListProps): Reac
         return <UserMessage {...entry} />;
       case 'step':
         return (
-          <StepCard
-            step={entry}
-            isSelected={entry === selected}
-            isLive={entry.seq > (progress.run?.seq ?? Infinity) && !progress.pause}
-          />
+          <>
+            <StepCard
+              step={entry}
+              isSelected={entry === selected}
+              isLive={entry.seq > (progress.run?.seq ?? Infinity) && !progress.pause}
+            />
+            {entry.calls.map((call) => (
+              <CallActivity key={call.id} id={id} call={call.id} tool={call.tool} />
+            ))}
+          </>
         );
       case 'paused':
         return (

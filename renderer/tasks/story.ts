@@ -1,5 +1,6 @@
 import { answersIn } from '../../shared/denials.ts';
-import { callsOf, type EventOf, type LogEvent, type ToolCall } from '../../shared/events.ts';
+import type { EventOf, LogEvent } from '../../shared/events.ts';
+import { callsOf, type ToolCall } from '../../shared/reply.ts';
 
 export interface CallStory extends Pick<ToolCall, 'id' | 'tool' | 'input'> {
   isStarted: boolean;
@@ -60,6 +61,7 @@ export function storyOf(events: readonly LogEvent[]): Entry[] {
         for (const call of callsOf(event.parts)) add(call);
         break;
       case 'call':
+        if (event.within) break;
         if (!calls.has(event.call)) step = begin(event.seq, (step?.number ?? 0) + 1);
         current = calls.get(event.call) ?? add({ ...event, id: event.call });
         current.isStarted = true;
@@ -73,7 +75,7 @@ export function storyOf(events: readonly LogEvent[]): Entry[] {
         break;
       case 'result':
         Object.assign(calls.get(event.call) ?? {}, { result: event });
-        if (step) step.until = event.seq;
+        if (step && calls.has(event.call)) step.until = event.seq;
         break;
     }
   }

@@ -1,7 +1,8 @@
 import './tasks.css';
 import { CircleAlert } from 'lucide-react';
 import { type ReactElement, useMemo } from 'react';
-import { progressOf } from '../../shared/progress.ts';
+import { type ConversationSummary, progressOf } from '../../shared/progress.ts';
+import { HistoryView } from '../histories/history-view.tsx';
 import { Inspector } from '../inspector/inspector.tsx';
 import { usePlace } from '../place.ts';
 import { EmptyState } from '../ui/empty-state.tsx';
@@ -16,11 +17,10 @@ import { storyOf } from './story.ts';
 import { useTasks } from './task-store.ts';
 import { Welcome } from './welcome.tsx';
 
-export function TasksView(): ReactElement {
+function TaskPanes({ summary }: { summary?: ConversationSummary }): ReactElement {
   const { conversation: id, step: selected } = usePlace();
   const events = useTasks((tasks) => tasks.events);
   const failure = useTasks((tasks) => tasks.failure);
-  const summary = useTasks(({ conversations }) => conversations.find((conversation) => conversation.id === id));
   const story = useMemo(() => storyOf(events), [events]);
   const progress = useMemo(() => progressOf(events), [events]);
   const steps = story.filter((entry) => entry.type === 'step');
@@ -29,12 +29,8 @@ export function TasksView(): ReactElement {
   const isDriven = summary?.kind !== 'mcp';
 
   return (
-    <Panes id="tasks">
-      <Pane id="list" defaultSize="16%" minSize={160}>
-        <ConversationList />
-      </Pane>
-      <Divider />
-      <Pane id="steps" defaultSize="38%" minSize={340}>
+    <Panes id="task">
+      <Pane id="steps" defaultSize="45%" minSize={340}>
         <section className="pane" aria-label="Task">
           {id && summary && <RunBar summary={summary} progress={progress} />}
           {failure && (
@@ -52,16 +48,33 @@ export function TasksView(): ReactElement {
         </section>
       </Pane>
       <Divider />
-      <Pane id="side" defaultSize="46%" minSize={320}>
+      <Pane id="side" defaultSize="55%" minSize={320}>
         <Panes id="task-side" vertical>
           <Pane id="page" defaultSize="40%" minSize={41}>
             <LivePage id={id} progress={progress} isDriven={isDriven} />
           </Pane>
           <Divider />
           <Pane id="inspector" defaultSize="60%" minSize={41}>
-            <Inspector id={id} step={step} stepCount={steps.length} />
+            <Inspector id={id} step={step} steps={steps} />
           </Pane>
         </Panes>
+      </Pane>
+    </Panes>
+  );
+}
+
+export function TasksView(): ReactElement {
+  const id = usePlace((place) => place.conversation);
+  const summary = useTasks(({ conversations }) => conversations.find((conversation) => conversation.id === id));
+  const isHistory = summary?.kind === 'import' || summary?.kind === 'tap';
+  return (
+    <Panes id="conversations">
+      <Pane id="list" defaultSize="16%" minSize={160}>
+        <ConversationList />
+      </Pane>
+      <Divider />
+      <Pane id="shown" defaultSize="84%" minSize={670}>
+        {isHistory ? <HistoryView key={id} summary={summary} /> : <TaskPanes summary={summary} />}
       </Pane>
     </Panes>
   );

@@ -1,11 +1,20 @@
 import { z } from 'zod';
+import { historyCalls } from './histories.ts';
 import { inspectorCalls } from './inspector.ts';
 import { ruleCalls, ruleEvents } from './rules.ts';
+import { sandboxCalls } from './sandbox.ts';
 import { settingsCalls } from './settings.ts';
 import { taskCalls, taskEvents } from './tasks.ts';
 
 /** All that the renderer can ask and be told. It travels as JSON text, over IPC or a WebSocket. */
-export const calls = { ...taskCalls, ...inspectorCalls, ...settingsCalls, ...ruleCalls };
+export const calls = {
+  ...taskCalls,
+  ...inspectorCalls,
+  ...settingsCalls,
+  ...ruleCalls,
+  ...historyCalls,
+  ...sandboxCalls,
+};
 export const events = { ...taskEvents, ...ruleEvents };
 
 export type CallName = keyof typeof calls;

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { ToolDefinition } from '../events.ts';
 import { Message } from '../message.ts';
+import { ToolDefinition } from '../reply.ts';
 import { call } from './call.ts';
 
 export const CountedMessage = Message.extend({ tokens: z.number() });

@@ -7,6 +7,7 @@ export function register(program: Command): void {
   withGuardFlags(withModelFlags(command))
     .option('--helper-model <id|none>', 'the model for side work; no step uses one yet')
     .option('--attach <file>', 'attach a file (repeatable)', repeated)
+    .option('--workspace <dir>', 'a folder for the file tools')
     .option('--max-steps <n>', 'end after this many steps (default: 100)', wholeNumber(1))
     .option('--json', 'print the result as JSON')
     .action(async (task: string, flags: RunFlags) => (await import('../run-task.ts')).runTask(task, flags));
