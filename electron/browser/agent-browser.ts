@@ -4,7 +4,7 @@ import { Prefixes } from './documents.ts';
 import type { BrowserHost } from './host.ts';
 import { LiveView } from './live-view.ts';
 import { Session } from './session.ts';
-import type { Tab } from './tab.ts';
+import { Interrupted, type Tab } from './tab.ts';
 import { TakeOver } from './take-over.ts';
 
 /** One conversation's browser. It starts when it is first needed, and comes back after a crash. */
@@ -48,9 +48,9 @@ export class AgentBrowser {
         await this.#takeOver.end();
         this.#takeOver = new TakeOver(session);
       }
-      await this.#takeOver.apply(tab, event).catch((error) => {
-        // The input itself may close the tab.
-        if (!tab.isBlocked) throw error;
+      await tab.bounded(this.#takeOver.apply(tab, event)).catch((error) => {
+        // The input itself may open a dialog or close the tab.
+        if (!(error instanceof Interrupted || tab.isBlocked)) throw error;
       });
     });
   }

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { BrowserHost } from './host.ts';
-import { BREAK, type Piece } from './page/pieces.ts';
+import { BREAK, type Piece, type Walked } from './page/pieces.ts';
 import type { PageDocument } from './page-document.ts';
 import type { Tab } from './tab.ts';
 
@@ -54,7 +54,7 @@ export async function capture(tab: Tab, host: BrowserHost): Promise<Capture> {
   let hasPasswords = false;
   let frames = 0;
 
-  async function read(document: PageDocument) {
+  async function read(document: PageDocument): Promise<Walked & { document: PageDocument }> {
     const walked = await document.walk();
     for (const password of walked.passwords) host.learnPassword(password);
     hasPasswords ||= walked.passwords.length > 0;

@@ -76,7 +76,7 @@ export class Documents {
     const frameId = await parent.frameIdOf(ref);
     const known = this.#framed.get(frameId);
     if (known && (await known.call('adopt', '').catch(() => false))) return known;
-    const bounded = <T>(work: Promise<T>) => this.#place.bounded(work, true);
+    const bounded = <T>(work: Promise<T>): Promise<T> => this.#place.bounded(work, true);
     const place = { frameId, bounded, owner: { document: parent, ref } };
     const prefix = this.#prefixes.frame();
     const document = await PageDocument.enter({ ...place, session: parent.place.session }, prefix).catch(

@@ -40,8 +40,6 @@ export interface Watch {
   newborn?: { hasOpener: boolean; isAwaited: boolean };
 }
 
-const withoutFragment = (url: string) => url.split('#')[0];
-
 /** Holds the writes of pages (P4) and their moves to other sites, for the whole browser: frames, popups and workers. */
 export class Hold {
   isOff = false;
@@ -154,8 +152,8 @@ export class Hold {
   }
 
   async #mayOpen({ request: { url }, redirectedRequestId }: Paused, tab: Watch): Promise<boolean> {
-    if (redirectedRequestId || siteOf(url) === tab.site) return true;
-    if (tab.expected && withoutFragment(tab.expected) === withoutFragment(url)) return true;
+    const site = siteOf(url);
+    if (redirectedRequestId || site === tab.site || site === siteOf(tab.expected ?? '')) return true;
     return this.permit({ kind: 'open', url, by: 'page' });
   }
 
@@ -200,8 +198,8 @@ export class Hold {
       return touch ?? (isOld ? aftermath.touch : undefined);
     };
     // Around a navigation, news of the new document and its requests come by different ways and in any order.
-    const isUnclear = (watch: Watch) =>
-      standing(watch) && (!watch.touch || (watch.isLeaving && resourceType !== 'Document'));
+    const isUnclear = (watch: Watch): boolean =>
+      standing(watch) !== undefined && (!watch.touch || (watch.isLeaving === true && resourceType !== 'Document'));
     const before = watches.map(({ touch }) => touch);
     if (watches.some(isUnclear)) await this.#pulse.until(() => !watches.some(isUnclear), 500);
     return watches.flatMap(

@@ -44,7 +44,7 @@ export interface Launched {
 /** Starts Chromium. It is driven over a pipe and exits when the pipe closes, so it cannot outlive this process. */
 export async function launch(executablePath: string, refusingProxy: string): Promise<Launched> {
   const profile = await mkdtemp(join(tmpdir(), 'chaperone-profile-'));
-  const removeProfile = () => rm(profile, { recursive: true, force: true, maxRetries: 5 });
+  const removeProfile = (): Promise<void> => rm(profile, { recursive: true, force: true, maxRetries: 5 });
   try {
     await mkdir(join(profile, 'Default'));
     await writeFile(join(profile, 'Default', 'Preferences'), JSON.stringify(PREFERENCES));

@@ -36,15 +36,15 @@ export class LiveView {
   #cast(tab: Tab): () => void {
     const { session } = tab;
     // A tab may close at any time, and then has nothing to show.
-    const ignore = () => {};
+    const ignore = (): void => {};
     let isOn = true;
-    const emit = (jpeg: string) => {
+    const emit = (jpeg: string): void => {
       const { width = 0, height = 0 } = tab.page.viewportSize() ?? {};
       const frame = { jpeg, width, height, url: this.#hideSecrets(tab.url) };
       this.#last = frame;
       for (const watcher of this.#watchers) watcher(frame);
     };
-    const onFrame = ({ data, sessionId }: { data: string; sessionId: number }) => {
+    const onFrame = ({ data, sessionId }: { data: string; sessionId: number }): void => {
       emit(data);
       setTimeout(() => session.send('Page.screencastFrameAck', { sessionId }).catch(ignore), FRAME_GAP_MS).unref();
     };

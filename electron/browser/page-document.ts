@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import type { CDPSession } from 'playwright-core';
 import { messageOf, Problem } from '../../shared/problem.ts';
 import type * as pageApi from './page/entry.ts';
@@ -6,6 +7,14 @@ import type { Walked } from './page/pieces.ts';
 
 type PageApi = typeof pageApi;
 type Argument = { value: unknown } | { objectId: string };
+
+interface RemoteObject {
+  value?: unknown;
+  objectId?: string;
+  deepSerializedValue?: { value?: unknown };
+}
+
+type SerializedHost = { value?: { shadowRoot?: { value?: { backendNodeId?: number } } } };
 
 export const WORLD = 'chaperone';
 /** Runs once in each document, however often it is sent. */
@@ -48,6 +57,7 @@ export class PageDocument {
   #api: string;
   readonly contextId: number;
   #document?: string;
+  #last?: { counts: string; json: string };
   #listening = new Set<number>();
 
   private constructor(place: DocumentPlace, api: string, contextId: number) {
@@ -58,7 +68,8 @@ export class PageDocument {
 
   static async enter(place: DocumentPlace, prefix: string): Promise<PageDocument> {
     const { session, frameId } = place;
-    const entering = async () => {
+    const entering = async (): Promise<PageDocument> => {
+      session.send('Performance.enable').catch(() => {});
       const world = await session.send('Page.createIsolatedWorld', { frameId, worldName: WORLD });
       const contextId = world.executionContextId;
       const { result } = await session.send('Runtime.evaluate', { expression: WORLD_SCRIPT, contextId });
@@ -75,16 +86,28 @@ export class PageDocument {
     throw error instanceof Error && error.name === 'Error' && isGone(error) ? new Gone() : error;
   }
 
-  async call<Name extends keyof PageApi>(name: Name, ...values: Parameters<PageApi[Name]>) {
+  async call<Name extends keyof PageApi>(
+    name: Name,
+    ...values: Parameters<PageApi[Name]>
+  ): Promise<Awaited<ReturnType<PageApi[Name]>>> {
     const given = values.map((value: unknown) => ({ value }));
     const { value } = await this.#invoke(name, given, { returnByValue: true });
     return value as Awaited<ReturnType<PageApi[Name]>>;
   }
 
+  /** Reading, searching and paging come in runs on a page at rest, so the last walk is used again while it holds. */
   async walk(): Promise<Walked> {
-    await this.#findListeners();
+    const [isUnchanged, counts, hasNewListeners] = await Promise.all([
+      this.call('isUnchanged'),
+      this.#renderCounts(),
+      this.#findListeners(),
+    ]);
+    if (isUnchanged && !hasNewListeners && this.#last?.counts === counts) return JSON.parse(this.#last.json);
+    this.#last = undefined;
     for (let depth = 0; ; depth++) {
-      const walked: Walked = JSON.parse(await this.call('walk'));
+      // With the counts from before the walk, a change during it shows next time.
+      this.#last = { counts, json: await this.call('walk') };
+      const walked: Walked = JSON.parse(this.#last.json);
       if (!walked.hasSuspects || depth === 5 || !(await this.#findClosedRoots())) return walked;
     }
   }
@@ -106,7 +129,7 @@ export class PageDocument {
     return this.place.bounded(work).catch(PageDocument.#rethrow);
   }
 
-  async #invoke(name: keyof PageApi, given: Argument[], options: object = {}) {
+  async #invoke(name: keyof PageApi, given: Argument[], options: object = {}): Promise<RemoteObject> {
     const { result, exceptionDetails } = await this.#guard(
       this.place.session.send('Runtime.callFunctionOn', {
         objectId: this.#api,
@@ -133,8 +156,16 @@ export class PageDocument {
     session.send('Runtime.releaseObjectGroup', { objectGroup: name }).catch(() => {});
   }
 
+  /** How often the browser has worked out styles and layout. Anything that changes how a page looks adds to one. */
+  async #renderCounts(): Promise<string> {
+    const { metrics } = await this.#guard(this.place.session.send('Performance.getMetrics'));
+    const counts = metrics.filter(({ name }) => name === 'RecalcStyleCount' || name === 'LayoutCount');
+    if (counts.length === 2) return counts.map(({ value }) => value).join();
+    return randomUUID();
+  }
+
   /** Only the debugger sees which elements a script listens to. */
-  async #findListeners(): Promise<void> {
+  async #findListeners(): Promise<boolean> {
     this.#document ??= (await this.#invoke('root', [])).objectId ?? '';
     const { listeners } = await this.#guard(
       this.place.session.send('DOMDebugger.getEventListeners', { objectId: this.#document, depth: -1, pierce: true }),
@@ -143,13 +174,13 @@ export class PageDocument {
     const fresh = [...new Set(nodes).difference(this.#listening)].slice(0, MOST_LISTENERS);
     for (const id of fresh) this.#listening.add(id);
     await this.#hand('addListening', fresh);
+    return fresh.length > 0;
   }
 
   async #findClosedRoots(): Promise<boolean> {
     const serializationOptions = { serialization: 'deep', additionalParameters: { includeShadowTree: 'all' } };
     const { deepSerializedValue } = await this.#invoke('takeSuspects', [], { serializationOptions });
-    const hosts: { value?: { shadowRoot?: { value?: { backendNodeId?: number } } } }[] =
-      deepSerializedValue?.value ?? [];
+    const hosts = (deepSerializedValue?.value ?? []) as SerializedHost[];
     const roots = hosts.flatMap(({ value }) => value?.shadowRoot?.value?.backendNodeId ?? []);
     await this.#hand('addClosedRoots', roots);
     return roots.length > 0;

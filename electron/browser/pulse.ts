@@ -33,7 +33,7 @@ export class Pulse {
     const deadline = this.now() + ms;
     return new Promise((resolve, reject) => {
       let timer: NodeJS.Timeout | undefined;
-      const check = () => {
+      const check = (): void => {
         clearTimeout(timer);
         const left = deadline - this.now();
         const done = isDone();

@@ -13,6 +13,7 @@ import { Tab } from './tab.ts';
 
 export const VIEWPORT = { width: 1280, height: 800 };
 const MOST_TABS = 30;
+export const PICKER_NOTE = 'The page asks for a file: call upload on that element.';
 
 /** Something that happened beside the page, for the next result. `text` is the page's; `note` is Chaperone's. */
 export type Notice = { url: string; text: string } | { note: string };
@@ -59,7 +60,9 @@ export class Session {
       const signIns = new SignIns(host.signIns);
       const { storageState } = signIns;
       const proxy = { server: pages, bypass: '<-loopback>' };
-      const context = await browser.newContext({ proxy, viewport: VIEWPORT, storageState });
+      const options = { proxy, viewport: VIEWPORT };
+      // A cookie that this browser will not take must not keep it from starting.
+      const context = await browser.newContext({ ...options, storageState }).catch(() => browser.newContext(options));
       await context.addInitScript(timerScript);
       const pulse = new Pulse();
       const hold = new Hold(await browser.newBrowserCDPSession(), host, pulse);
@@ -146,6 +149,7 @@ export class Session {
 
   async #adopt(page: Page): Promise<Tab> {
     page.on('download', (download) => void this.#onDownload(download));
+    page.on('filechooser', () => this.notices.push({ note: PICKER_NOTE }));
     page.on('framenavigated', (frame) => this.#origins.add(webUrl(frame.url())?.origin ?? ''));
     const tab = await Tab.attach(page, { hold: this.hold, pulse: this.pulse, prefixes: this.#prefixes });
     const { watch } = tab;

@@ -38,7 +38,12 @@ async function quiet({ pulse }: Session, tab: Tab, framed: PageDocument | undefi
  * Waits for what an action set off: approvals, navigations, popups, requests, short timers, animations and downloads.
  * No wait has a fixed length; the times are limits for pages that never come to rest.
  */
-export async function settle(session: Session, signal: AbortSignal, downloadsBefore: number, acted?: PageDocument) {
+export async function settle(
+  session: Session,
+  signal: AbortSignal,
+  downloadsBefore: number,
+  acted?: PageDocument,
+): Promise<void> {
   const { pulse, hold, downloads } = session;
   let deadline = pulse.now() + PATIENCE_MS;
   let expectsDownload = false;

@@ -51,7 +51,7 @@ export class SignIns {
     this.#known = new Map(store.sites().map((site) => [site, read(store.load(site))]));
   }
 
-  get storageState() {
+  get storageState(): Omit<SiteState, 'version'> {
     const states = [...this.#known.values()];
     return { cookies: states.flatMap(({ cookies }) => cookies), origins: states.flatMap(({ origins }) => origins) };
   }

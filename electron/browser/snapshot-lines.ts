@@ -52,7 +52,7 @@ function controlLine(control: Control, mostOptions: number): string {
 
 /** A cell's own blocks do not end its row. */
 function withoutOuterBreaks(pieces: Piece[]): Piece[] {
-  const isContent = (piece: Piece) => piece !== BREAK && (typeof piece !== 'string' || piece.trim() !== '');
+  const isContent = (piece: Piece): boolean => piece !== BREAK && (typeof piece !== 'string' || piece.trim() !== '');
   return pieces.slice(Math.max(0, pieces.findIndex(isContent)), pieces.findLastIndex(isContent) + 1);
 }
 

@@ -89,12 +89,12 @@ export class Tab {
   /** Waits for something that the page must answer, unless it cannot. */
   async bounded<T>(work: Promise<T>, isFrame = false): Promise<T> {
     let isOver = false;
-    const end = () => {
+    const end = (): void => {
       isOver = true;
       this.#pulse.beat();
     };
     work.then(end, end);
-    const isDone = () => isOver || this.isBlocked;
+    const isDone = (): boolean => isOver || this.isBlocked;
     if (!(await this.#pulse.until(isDone, HUNG_MS))) {
       if (isFrame) throw new Problem('That frame does not answer: reload the page, or do without it.');
       // Nothing reaches a page while it is on its way to the next one.
@@ -115,7 +115,7 @@ export class Tab {
     const commits = this.#commits;
     let [isAnswered, bringsPage] = [false, false];
     // The answer comes before the new document does.
-    const hasArrived = () => isAnswered && (!bringsPage || this.#commits > commits);
+    const hasArrived = (): boolean => isAnswered && (!bringsPage || this.#commits > commits);
     const answer = this.session.send('Page.navigate', { url }).then(
       ({ errorText, isDownload, loaderId }) => {
         bringsPage = loaderId !== undefined && !isDownload && errorText !== 'net::ERR_ABORTED';
@@ -214,8 +214,10 @@ export class Tab {
 
   #followRequests(): void {
     const { page } = this;
-    const isMain = (request: Request) => request.isNavigationRequest() && request.frame() === page.mainFrame();
-    const end = (request: Request) => this.requests.delete(request) && this.#pulse.beat();
+    const isMain = (request: Request): boolean => request.isNavigationRequest() && request.frame() === page.mainFrame();
+    const end = (request: Request): void => {
+      if (this.requests.delete(request)) this.#pulse.beat();
+    };
     page.on('request', (request) => {
       if (request.method() !== 'GET') this.watch.announced.add(`${request.method()} ${request.url()}`);
       if (AWAITED_REQUESTS.has(request.resourceType()) && !isMain(request)) {

@@ -73,7 +73,7 @@ export class TakeOver {
     await this.session.saveSignIns();
   }
 
-  async #guardedCookies() {
+  async #guardedCookies(): Promise<{ domain: string; id: string }[]> {
     const cookies = await this.session.context.cookies().catch(() => []);
     // Human checks set such cookies too.
     return cookies

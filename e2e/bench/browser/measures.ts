@@ -1,4 +1,5 @@
 import { execFileSync } from 'node:child_process';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { countTokens } from 'gpt-tokenizer';
 import { expectedOf, missingControls, wordCoverage } from './coverage.ts';
 import { against, median, printTable, ratio, timed } from './figures.ts';
@@ -32,19 +33,20 @@ async function withPeers(
 /** The peers take turns on each page, so that a busy moment of the machine costs them alike. */
 export const snapshots = (site: Site) =>
   withPeers([chaperone, playwrightMcp, agentBrowser], site, async (peers) => {
-    const runs: { peer: Peer; name: string; text: string; tokens: number; navigate: number; snapshot: number }[] = [];
+    const runs: {
+      peer: Peer;
+      name: string;
+      text: string;
+      tokens: number;
+      navigate: number;
+      snapshot: number;
+    }[] = [];
     for (const name of site.names) {
       for (const peer of peers) {
         const navigate = (await timed(() => peer.navigate(urlOf('page', name)))).ms;
         const { ms: snapshot, text } = await timed(peer.snapshot);
-        runs.push({
-          peer,
-          name,
-          text,
-          navigate,
-          snapshot,
-          tokens: tokensOf(text),
-        });
+
+        runs.push({ peer, name, text, navigate, snapshot, tokens: tokensOf(text) });
       }
     }
     const row = (label: string, key: 'tokens' | 'navigate' | 'snapshot', target: number) => {
@@ -55,7 +57,8 @@ export const snapshots = (site: Site) =>
       [`Median of ${site.names.length} pages`, ...peers.map(({ name }) => name), 'Ratio to Playwright MCP'],
       [
         row('Snapshot tokens', 'tokens', 0.3),
-        row('Snapshot, ms', 'snapshot', 0.3),
+        row('Snapshot of a page at rest, ms', 'snapshot', 0.3),
+
         row('Navigate and snapshot, ms', 'navigate', 0.6),
       ],
     );
@@ -85,6 +88,25 @@ export const snapshots = (site: Site) =>
       `Those words and a nameless line for each control alone: ${ratio(floors, theirs).toFixed(2)} of Playwright MCP's tokens.`,
     );
     console.log(`Controls that a pointer can reach: ${controls - missed} of ${controls}.\n`);
+  });
+
+/** Chaperone uses its last walk again on a page at rest. These pages change 25 times a second, so it cannot. */
+export const changes = (site: Site) =>
+  withPeers([chaperone, playwrightMcp], site, async (peers) => {
+    const columns = peers.map((): number[] => []);
+    for (const name of site.names) {
+      for (const [index, peer] of peers.entries()) {
+        await peer.navigate(urlOf('ticking', name));
+        await sleep(100);
+        columns[index]?.push((await timed(peer.snapshot)).ms);
+        await peer.navigate(urlOf('arrived', ''));
+      }
+    }
+    const [ours = [], theirs = []] = columns;
+    printTable(
+      [`Median of ${site.names.length} pages`, ...peers.map(({ name }) => name), 'Ratio'],
+      [['Snapshot of a page that has changed, ms', median(ours), median(theirs), against(ratio(ours, theirs), 0.3)]],
+    );
   });
 
 const CLICKS = [

@@ -54,6 +54,8 @@ export async function startSite(folder: string) {
         .end(text);
     const page = pages.get(name);
     if (kind === 'page' && page) html(page.repeat(Number(searchParams.get('times') ?? 1)));
+    else if (kind === 'ticking')
+      html(`${page}<script>setInterval(() => document.body.dataset.tick = Date.now(), 40)</script>`);
     else if (kind === 'bar') html((page ?? '<!doctype html><h1>A small page</h1>') + BAR);
     else if (kind === 'arrived') html('<h1>Arrived</h1>');
     else if (kind === 'slow') setTimeout(() => html(''), 150);

@@ -134,7 +134,7 @@ export function scroll(ref: string | null, screensX: number, screensY: number): 
   const pageScrolls = isVertical ? page.scrollHeight > innerHeight + 1 : page.scrollWidth > innerWidth + 1;
   const start = ref ? elementOf(ref) : pageScrolls ? null : elementAt(innerWidth / 2, innerHeight / 2);
   const pane = scrollerOf(start, isVertical) ?? page;
-  const position = () => Math.abs(isVertical ? pane.scrollTop : pane.scrollLeft);
+  const position = (): number => Math.abs(isVertical ? pane.scrollTop : pane.scrollLeft);
   const before = position();
   pane.scrollBy({
     left: screensX * pane.clientWidth * 0.9,

@@ -23,7 +23,7 @@ export function colourOf(css: string): Colour {
 }
 
 export function over(top: Colour, ground: Colour): Colour {
-  const mix = (index: 0 | 1 | 2) => top[index] * top[3] + ground[index] * (1 - top[3]);
+  const mix = (index: 0 | 1 | 2): number => top[index] * top[3] + ground[index] * (1 - top[3]);
   return [mix(0), mix(1), mix(2), 1];
 }
 

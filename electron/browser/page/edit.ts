@@ -70,13 +70,17 @@ function setValue(input: HTMLInputElement, text: string): Refusal | undefined {
   return { format: FORMATS[input.type] ?? 'a number within its range' };
 }
 
-const nextTask = () => new Promise((resolve) => setTimeout(resolve));
+const nextTask = (): Promise<void> => new Promise((resolve) => setTimeout(resolve));
 
 /** Replaces a field's text at once, or adds to it key by key. */
-export async function write(ref: string, text: string, how: { byKey: boolean; isSecret: boolean }) {
+export async function write(
+  ref: string,
+  text: string,
+  how: { byKey: boolean; isSecret: boolean },
+): Promise<Refusal | undefined> {
   let field = fieldOf(ref);
-  if (!isTextInput(field) && !(field as HTMLElement).isContentEditable) return 'not a field' satisfies Refusal;
-  if (isDisabled(field) || field.hasAttribute('readonly')) return 'locked' satisfies Refusal;
+  if (!isTextInput(field) && !(field as HTMLElement).isContentEditable) return 'not a field';
+  if (isDisabled(field) || field.hasAttribute('readonly')) return 'locked';
   // Or the model could delete a letter and read the rest.
   if (how.isSecret) markSecret(field);
   const hadFocus = focused() === field;
@@ -92,7 +96,7 @@ export async function write(ref: string, text: string, how: { byKey: boolean; is
     if (!isTextInput(field)) await nextTask();
   }
   if (!how.byKey) {
-    if (!hasFocus(field) || !insert(field, text)) return 'no focus' satisfies Refusal;
+    if (!hasFocus(field) || !insert(field, text)) return 'no focus';
     if (isTextInput(field)) field.dispatchEvent(new Event('change', { bubbles: true }));
     return undefined;
   }
@@ -101,16 +105,16 @@ export async function write(ref: string, text: string, how: { byKey: boolean; is
     // A code is often spread over boxes of one character, each of which passes the focus on.
     if (isTextInput(field) && field.maxLength === 1 && isTextInput(next) && next.maxLength === 1) field = next;
     if (how.isSecret) markSecret(field);
-    if (!hasFocus(field)) return 'no focus' satisfies Refusal;
+    if (!hasFocus(field)) return 'no focus';
     const isWanted = key(field, 'keydown', character) && key(field, 'keypress', character);
-    if (isWanted && !insert(field, character)) return 'no focus' satisfies Refusal;
+    if (isWanted && !insert(field, character)) return 'no focus';
     key(field, 'keyup', character);
     await nextTask();
   }
   return undefined;
 }
 
-const essence = (text: string) => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
+const essence = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
 
 /** Whether the field kept the text. A mask may have added or dropped punctuation. */
 export function holds(ref: string, text: string): boolean {
@@ -120,7 +124,7 @@ export function holds(ref: string, text: string): boolean {
 
 function optionsFor(select: HTMLSelectElement, wanted: string): (HTMLOptionElement | undefined)[] {
   const options = [...select.options].filter((option) => !option.matches(':disabled'));
-  const match = (text: string) =>
+  const match = (text: string): HTMLOptionElement | undefined =>
     options.find(({ label }) => label.trim() === text.trim()) ??
     options.find(({ value }) => value === text) ??
     options.find(({ label }) => essence(text) && essence(label) === essence(text));

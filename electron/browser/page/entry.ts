@@ -3,6 +3,7 @@ import { watchPasswordToggles } from './passwords.ts';
 import { watchNavigations } from './quiet.ts';
 
 export { aim, aimThrough, frameOffset, identify, identifyAt, identifyFocused, scroll } from './aim.ts';
+export { isUnchanged } from './changes.ts';
 export { choose, focus, hasChosen, holds, write } from './edit.ts';
 export { addClosedRoots, addListening, adopt, elementOf, takeSuspects } from './elements.ts';
 export { passwords } from './passwords.ts';
@@ -13,5 +14,7 @@ watchPasswordToggles();
 watchNavigations();
 
 export const storage = (): [string, string][] => Object.entries(localStorage);
+
+export const source = (): string => document.documentElement?.outerHTML ?? '';
 
 export const root = (): Document => document;

@@ -1,3 +1,4 @@
+import { noteChange } from './changes.ts';
 import { openRoots } from './elements.ts';
 import { ASK_EVENT, START_EVENT } from './timer-events.ts';
 
@@ -14,6 +15,7 @@ export function watchNavigations(): void {
 /** Call before an input: only what follows from it is waited for. */
 export function beginAction(): void {
   startsDownload = false;
+  noteChange();
   dispatchEvent(new Event(START_EVENT));
 }
 

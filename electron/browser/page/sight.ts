@@ -173,7 +173,7 @@ export class Sight {
 
   /** White words on a white page are still readable over a picture, or over a panel that is not their parent. */
   #hasBackdrop(box: Box, area: Area, ink: Colour): boolean {
-    const shows = (style: CSSStyleDeclaration) =>
+    const shows = (style: CSSStyleDeclaration): boolean =>
       style.backgroundImage !== 'none' || (isPainted(style) && !blendsIn(ink, colourOf(style.backgroundColor)));
     let at: Box | undefined = box;
     for (; at; at = at.parent) {

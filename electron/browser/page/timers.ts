@@ -14,7 +14,7 @@ window.setTimeout = new Proxy(window.setTimeout, {
   apply(original, self, [handler, delay, ...rest]) {
     if (typeof handler !== 'function') return Reflect.apply(original, self, [handler, delay, ...rest]);
     const [ownDepth, ownRound] = [depth + 1, round];
-    function run(this: unknown, ...values: unknown[]) {
+    function run(this: unknown, ...values: unknown[]): void {
       pending.delete(id);
       depth = ownRound === round ? ownDepth : LONGEST_CHAIN;
       try {

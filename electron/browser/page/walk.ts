@@ -1,3 +1,4 @@
+import { watchForChanges } from './changes.ts';
 import { hasSuspects, listening, openRoots, refOf, shadowOf, suspect } from './elements.ts';
 import { passwords } from './passwords.ts';
 import { BREAK, type Control, type Group, type Piece, type Walked } from './pieces.ts';
@@ -92,8 +93,15 @@ function visitChildren(box: Box, tag: string, out: Piece[], inControl: boolean):
   }
 }
 
+interface Folded {
+  text: string;
+  unseen: string;
+  pictures: string;
+  rest: Piece[];
+}
+
 /** Takes a control's words out of what it holds, and leaves the rest: controls inside it, and hidden text. */
-function fold(pieces: Piece[], folded = { text: '', unseen: '', pictures: '', rest: [] as Piece[] }) {
+function fold(pieces: Piece[], folded: Folded = { text: '', unseen: '', pictures: '', rest: [] }): Folded {
   for (const piece of pieces) {
     if (typeof piece === 'string') folded.text += piece;
     else if (piece === BREAK) folded.text += '\n';
@@ -246,6 +254,7 @@ export function walk(): string {
     noteHints(document);
     visit(document.documentElement, undefined, pieces, false);
   }
+  watchForChanges();
   const { URL: url, title } = document;
   return JSON.stringify({ url, title, pieces, passwords: passwords(), hasSuspects: hasSuspects() } satisfies Walked);
 }

@@ -6,6 +6,7 @@ import { settle } from '../../browser/settle.ts';
 import { Interrupted, type Tab } from '../../browser/tab.ts';
 import { OutOfReach, staleRef, type Target } from '../../browser/target.ts';
 import type { ToolContext, ToolOutput } from '../tool.ts';
+import { locate, type Place } from './inputs.ts';
 import { joinOutputs, observe, said } from './observe.ts';
 
 export const pointing = ({ document, element }: Pick<Target, 'document' | 'element'>): Effect => ({
@@ -24,10 +25,20 @@ export const typing = ({ document, element }: Target, text: string): Effect => (
 export const pageChanged = (): Problem =>
   new Problem('The page changed after this call was allowed, so nothing was done. Take a new snapshot.');
 
-/** An approval can take minutes. It holds only for the element that it named. */
+/** An approval can take minutes. It holds only for the origin that it named. */
 export function requireSame(effect: Effect, judged: Effect): void {
-  const essence = (of: Effect) => [of.kind, 'origin' in of ? of.origin : 'url' in of && of.url].join(' ');
+  const essence = (of: Effect): string => [of.kind, 'origin' in of ? of.origin : 'url' in of && of.url].join(' ');
   if (essence(effect) !== essence(judged)) throw pageChanged();
+}
+
+export const pointingAt = async (input: Place, context: ToolContext): Promise<Effect> =>
+  pointing(await locate(input, context));
+
+/** The element to point at, if it is still what the gate judged. */
+export async function locateJudged(input: Place, context: ToolContext, judged: Effect): Promise<Target> {
+  const target = await locate(input, context);
+  requireSame(pointing(target), judged);
+  return target;
 }
 
 export const failure = (note: string): ToolOutput => ({ failed: true, note });

@@ -218,7 +218,8 @@ test('an attachment goes into a file input, or through a picker', async () => {
   const { effect, text } = await call('upload', { ref: ref('Plain'), name: 'notes.txt' });
   expect(effect).toMatchObject({ kind: 'commit', action: 'upload', url: 'http://shop.test', data: 'notes.txt' });
   expect(text).toContain('value="notes.txt"');
-  await call('upload', { ref: ref('Pick'), name: 'notes.txt' });
+  expect((await click('Pick')).text).toContain('call upload');
+  expect((await call('upload', { ref: ref('Pick'), name: 'notes.txt' })).text).not.toContain('call upload');
   await expect(call('upload', { ref: ref('Plain'), name: '../other.txt' })).rejects.toThrow('no such attachment');
   world.decide = () => true;
   await click('Send');
@@ -242,6 +243,11 @@ test('an alert is reported, a confirm is a commit, and a prompt’s answer is ty
     text: expect.stringContaining('Hi Ana'),
     effect: { kind: 'type', origin: 'http://shop.test', text: 'Ana' },
   });
+});
+
+test('a page that wants to print goes on', async () => {
+  await open(`<button onclick="print(); this.after('Printed')">Print</button>`);
+  expect((await click('Print')).text).toContain('Printed');
 });
 
 test('a screenshot is a JPEG, and a PDF is saved', async () => {

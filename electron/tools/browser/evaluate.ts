@@ -1,17 +1,21 @@
 import { z } from 'zod';
 import { Problem } from '../../../shared/problem.ts';
+import type { Capture } from '../../browser/capture.ts';
 import { type CodeResult, runChecked, runFreely } from '../../browser/page-code.ts';
+import type { PageDocument } from '../../browser/page-document.ts';
 import { shorten } from '../../browser/snapshot-lines.ts';
 import { type ToolContext, type ToolOutput, tool } from '../tool.ts';
 import { act, failure, requireSame } from './act.ts';
 import { exposureOf } from './exposure.ts';
 import { joinOutputs } from './observe.ts';
 
-async function permittedPage({ browser }: ToolContext) {
+async function permittedPage({ browser }: ToolContext): Promise<{ page: Capture; document: PageDocument }> {
   const { tab } = await browser.ready();
   const document = await tab.documents.main();
   const { page, isSecret, isSignedIn } = await exposureOf(tab, browser.host);
-  if (isSecret || isSignedIn) {
+  // Code sees attributes and scripts too.
+  const source = await document.call('source');
+  if (isSecret || isSignedIn || browser.host.hideSecrets(source) !== source) {
     throw new Problem('Code is refused on a page that has a sign-in or may hold a secret: use the other tools.');
   }
   return { page, document };

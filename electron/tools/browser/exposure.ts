@@ -1,12 +1,18 @@
 import { siteOf } from '../../../shared/site.ts';
-import { capture } from '../../browser/capture.ts';
+import { type Capture, capture } from '../../browser/capture.ts';
 import type { BrowserHost } from '../../browser/host.ts';
 import { snapshotLines } from '../../browser/snapshot-lines.ts';
 import type { Tab } from '../../browser/tab.ts';
 import { withoutSecrets } from './observe.ts';
 
+interface Exposure {
+  page: Capture;
+  isSecret: boolean;
+  isSignedIn: boolean;
+}
+
 /** Pictures and code get around the hiding of secrets, so they need to know whether one may be on the page (P1). */
-export async function exposureOf(tab: Tab, host: BrowserHost) {
+export async function exposureOf(tab: Tab, host: BrowserHost): Promise<Exposure> {
   const page = await capture(tab, host);
   const urls = [tab.url, ...page.origins, ...tab.page.frames().map((frame) => frame.url())];
   const sites = [...new Set([tab.watch.site, ...urls.map(siteOf)])].filter(Boolean);

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { Effect } from '../../../shared/effect.ts';
 import { BadInput } from '../../../shared/problem.ts';
 import { webUrl } from '../../../shared/site.ts';
+import { PICKER_NOTE } from '../../browser/session.ts';
 import type { Target } from '../../browser/target.ts';
 import { tool } from '../tool.ts';
 import { act, failure, pageChanged, pointing, requireSame } from './act.ts';
@@ -32,12 +33,13 @@ export const upload = tool({
     requireSame(uploading(target, input.name), judged);
     return act(context, {
       target,
-      async perform(tab) {
+      async perform(tab, session) {
         if (target.identity.isFileInput) return void (await target.document.setFiles(target.ref, [path]));
         const opening = tab.page.waitForEvent('filechooser', { timeout: 4000 }).catch(() => undefined);
         await clickOn(target, tab, context);
         const chooser = await opening;
         if (!chooser) return failure('That element opened no file picker.');
+        session.notices = session.notices.filter((notice) => !('note' in notice && notice.note === PICKER_NOTE));
         // Another frame could open a picker of its own at this moment.
         const frame = await chooser.element().ownerFrame();
         if (webUrl(frame?.url() ?? '')?.origin !== target.document.origin) throw pageChanged();

@@ -5,7 +5,7 @@ import type { Refusal } from '../../browser/page/edit.ts';
 import { Gone } from '../../browser/page-document.ts';
 import { focusedTarget, type Target } from '../../browser/target.ts';
 import { type ToolContext, type ToolOutput, tool } from '../tool.ts';
-import { act, failure, pointing, requireSame, typing } from './act.ts';
+import { act, failure, locateJudged, pointingAt, requireSame, typing } from './act.ts';
 import { locate, place, Ref, Text } from './inputs.ts';
 
 const REFUSALS = {
@@ -37,7 +37,12 @@ interface Writing {
   byKey: boolean;
 }
 
-async function write(target: Target, { text, submit, byKey }: Writing, context: ToolContext, judged: Effect) {
+async function write(
+  target: Target,
+  { text, submit, byKey }: Writing,
+  context: ToolContext,
+  judged: Effect,
+): Promise<ToolOutput> {
   requireSame(typing(target, text), judged);
   if (target.identity.isSelect) return choose(target, text, context);
   const { document, ref } = target;
@@ -98,10 +103,9 @@ export const select = tool({
   description: 'Choose an option of a combobox or listbox by its text. Separate several with commas.',
   input: z.object({ ref: Ref, option: Text }),
   // Only one of the page's own options can reach the page.
-  effect: async (input, context) => pointing(await locate(input, context)),
+  effect: pointingAt,
   async run(input, context, judged) {
-    const target = await locate(input, context);
-    requireSame(pointing(target), judged);
+    const target = await locateJudged(input, context, judged);
     if (!target.identity.isSelect) throw new Problem('That is no plain list: click it, and then click the option.');
     return choose(target, input.option, context);
   },

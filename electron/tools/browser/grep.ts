@@ -21,7 +21,7 @@ function expressionOf(pattern: string): RegExp {
 
 /** Where each line matches. A pattern that backtracks without end is stopped. */
 function positionsIn(lines: string[], pattern: string): number[][] {
-  const find = (expression: RegExp) =>
+  const find = (expression: RegExp): number[][] =>
     lines.map((line) => [...line.matchAll(expression).take(MOST_MATCHES)].map(({ index }) => index));
   try {
     return runInNewContext('find(expression)', { find, expression: expressionOf(pattern) }, { timeout: 1000 });

@@ -3,9 +3,9 @@ import type { Effect } from '../../../shared/effect.ts';
 import { BadInput } from '../../../shared/problem.ts';
 import { focusedTarget, type Target } from '../../browser/target.ts';
 import { tool } from '../tool.ts';
-import { act, failure, pointing, requireSame, typing } from './act.ts';
+import { act, failure, locateJudged, pointing, pointingAt, requireSame, typing } from './act.ts';
 import { locateOrFocused } from './fill.ts';
-import { locate, Ref, Text } from './inputs.ts';
+import { Ref, Text } from './inputs.ts';
 
 const MODIFIERS = ['Control', 'Shift', 'Alt', 'Meta'];
 const NAMED = [
@@ -64,10 +64,9 @@ export const focus = tool({
   name: 'focus',
   description: 'Give an element the focus.',
   input: z.object({ ref: Ref }),
-  effect: async (input, context) => pointing(await locate(input, context)),
+  effect: pointingAt,
   async run(input, context, judged) {
-    const target = await locate(input, context);
-    requireSame(pointing(target), judged);
+    const target = await locateJudged(input, context, judged);
     return act(context, {
       target,
       perform: async () => ((await target.document.call('focus', target.ref)) ? undefined : unfocusable),

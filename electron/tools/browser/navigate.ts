@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { BadInput } from '../../../shared/problem.ts';
 import { typedUrl } from '../../../shared/site.ts';
-import { type ToolContext, tool } from '../tool.ts';
+import { type ToolContext, type ToolOutput, tool } from '../tool.ts';
 import { act, failure } from './act.ts';
 
 export function addressOf(given: string): string {
@@ -10,10 +10,10 @@ export function addressOf(given: string): string {
   return url.href;
 }
 
-export const open = (url: string, context: ToolContext) =>
+export const open = (url: string, context: ToolContext): Promise<ToolOutput> =>
   act(context, { perform: (tab) => tab.go(url, context.signal), isWhole: true });
 
-const isBlank = (url: string) => url.trim() === 'about:blank';
+const isBlank = (url: string): boolean => url.trim() === 'about:blank';
 
 export const navigate = tool({
   name: 'navigate',

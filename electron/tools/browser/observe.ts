@@ -72,6 +72,13 @@ function changesOutput(
   return { note: 'What changed (+ came, - went); the rest of the page and its refs are as before:', pages: [text] };
 }
 
+/** Many pages keep their text transparent until it is scrolled to. */
+function fadeInHint(lines: Line[]): ToolOutput | undefined {
+  const waiting = lines.filter(({ hidden }) => hidden === 'transparent');
+  const isMuch = waiting.length >= 3 && waiting.reduce((sum, { text }) => sum + text.length, 0) > 500;
+  return isMuch ? { note: 'Parts of this page are not shown yet: scrolling may bring them.' } : undefined;
+}
+
 async function look(tab: Tab, context: ToolContext, view: 'changes' | number): Promise<ToolOutput> {
   const { host } = context.browser;
   const failure = takeFailure(tab, host);
@@ -85,7 +92,7 @@ async function look(tab: Tab, context: ToolContext, view: 'changes' | number): P
   const changes = view === 'changes' && seen && changesOutput(page, lines, seen, context.pageBudget);
   if (changes) return joinOutputs(failure, changes);
   const part = pagePart(page, lines, context.pageBudget, 'snapshot', view === 'changes' ? 1 : view);
-  return joinOutputs(failure, { note: part.note, pages: [{ ...part.page, isState: true }] });
+  return joinOutputs(failure, { note: part.note, pages: [{ ...part.page, isState: true }] }, fadeInHint(lines));
 }
 
 /** The current tab: one part of its snapshot, or what changed since the model last saw it. */

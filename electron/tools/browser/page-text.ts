@@ -13,7 +13,8 @@ export const visibleTexts = (lines: Line[]): string[] => lines.flatMap(({ text, 
 function withBoundedHidden(lines: Line[]): Line[] {
   const kept = new Set<Line>();
   let left = HIDDEN_BUDGET;
-  const rank = ({ text, hidden }: Line) => Math.min(text.length, HIDDEN_LINE) * (hidden === 'not displayed' ? 1 : 10);
+  const rank = ({ text, hidden }: Line): number =>
+    Math.min(text.length, HIDDEN_LINE) * (hidden === 'not displayed' ? 1 : 10);
   for (const line of lines.filter(({ hidden, text }) => hidden && text).sort((a, b) => rank(b) - rank(a))) {
     left -= Math.min(line.text.length, HIDDEN_LINE) + 40;
     if (left < 0) break;
@@ -66,7 +67,13 @@ export function pageText(page: Capture, lines: Line[]): PageText {
 }
 
 /** One part of a page's lines, and how to get the next. */
-export function pagePart(page: Capture, lines: Line[], budget: number, tool: string, number = 1) {
+export function pagePart(
+  page: Capture,
+  lines: Line[],
+  budget: number,
+  tool: string,
+  number = 1,
+): { page: PageText; note?: string } {
   const parts = partsOf(lines, Math.max(500, budget - headerOf(page).length));
   const part = parts[number - 1];
   if (!part) throw new BadInput(`The page has ${parts.length === 1 ? 'one part' : `${parts.length} parts`} only.`);

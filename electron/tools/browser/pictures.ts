@@ -1,6 +1,7 @@
 import { writeFile } from 'node:fs/promises';
 import { z } from 'zod';
 import { Problem } from '../../../shared/problem.ts';
+import type { Capture } from '../../browser/capture.ts';
 import { claimFile, describeFile } from '../../browser/downloads.ts';
 import type { Tab } from '../../browser/tab.ts';
 import { type ToolContext, tool } from '../tool.ts';
@@ -11,9 +12,13 @@ import { pageText } from './page-text.ts';
 const TALLEST = 6000;
 
 /** Looks before and after, because the page may change while it is drawn. */
-async function withoutSecret(what: string, { browser }: ToolContext, draw: (tab: Tab) => Promise<Buffer>) {
+async function withoutSecret(
+  what: string,
+  { browser }: ToolContext,
+  draw: (tab: Tab) => Promise<Buffer>,
+): Promise<{ bytes: Buffer; page: Capture }> {
   const { tab } = await browser.ready();
-  const inspect = async () => {
+  const inspect = async (): Promise<Capture> => {
     const { page, isSecret } = await exposureOf(tab, browser.host);
     if (isSecret)
       throw new Problem(`The ${what} is withheld, because this page may show a secret: use snapshot or read.`);

@@ -3,7 +3,7 @@ import { Problem } from '../../../shared/problem.ts';
 import type { Tab } from '../../browser/tab.ts';
 import { pointOn, type Target } from '../../browser/target.ts';
 import { type ToolContext, tool } from '../tool.ts';
-import { act, failure, pointing, requireSame } from './act.ts';
+import { act, failure, locateJudged, pointing, pointingAt } from './act.ts';
 import { answerDialog, answerEffect } from './dialog.ts';
 import { bareRef, locate, type Place, place, Ref } from './inputs.ts';
 
@@ -24,13 +24,14 @@ export const click = tool({
   essential: true,
   async effect(input, context) {
     const answer = dialogAnswerOf(input);
-    return answer ? answerEffect(answer, context) : pointing(await locate(input, context));
+    return answer ? answerEffect(answer, context) : pointingAt(input, context);
   },
   async run(input, context, judged) {
     const answer = dialogAnswerOf(input);
     if (answer) return answerDialog(answer, context, judged);
-    const target = await locate(input, context);
-    requireSame(pointing(target), judged);
+    const target = await locateJudged(input, context, judged);
+    // Its list would open outside the page, where neither a snapshot nor a click reaches.
+    if (target.identity.isSelect) return { note: 'That is a list: choose one of its options with fill or select.' };
     const how = { clickCount: input.how === 'double' ? 2 : 1, button: input.how === 'right' ? 'right' : 'left' };
     return act(context, { target, perform: (tab) => clickOn(target, tab, context, how) });
   },
@@ -40,10 +41,9 @@ export const hover = tool({
   name: 'hover',
   description: 'Move the pointer over an element, or to x and y.',
   input: z.object(place),
-  effect: async (input, context) => pointing(await locate(input, context)),
+  effect: pointingAt,
   async run(input, context, judged) {
-    const target = await locate(input, context);
-    requireSame(pointing(target), judged);
+    const target = await locateJudged(input, context, judged);
     return act(context, {
       target,
       async perform(tab, { host }) {
@@ -58,10 +58,9 @@ export const check = tool({
   name: 'check',
   description: 'Tick a checkbox, radio button or switch, or untick it with checked=false.',
   input: z.object({ ref: Ref, checked: z.boolean().optional() }),
-  effect: async (input, context) => pointing(await locate(input, context)),
+  effect: pointingAt,
   async run({ ref, checked = true }, context, judged) {
-    const target = await locate({ ref }, context);
-    requireSame(pointing(target), judged);
+    const target = await locateJudged({ ref }, context, judged);
     if (!target.identity.isCheckable) throw new Problem('That element cannot be ticked: use click.');
     if (target.identity.isChecked === checked) return { note: `It was ${checked ? 'ticked' : 'unticked'} already.` };
     return act(context, {
@@ -80,11 +79,10 @@ export const drag = tool({
   description: 'Drag from an element (or x, y) to another (or to_x, to_y).',
   input: z.object({ ...place, to_ref: place.ref, to_x: place.x, to_y: place.y }),
   writes: true,
-  effect: async (input, context) => pointing(await locate(input, context)),
+  effect: (input, context) => pointingAt(input, context),
   async run(input, context, judged) {
-    const target = await locate(input, context);
+    const target = await locateJudged(input, context, judged);
     const goal = await locate({ ref: input.to_ref, x: input.to_x, y: input.to_y }, context);
-    requireSame(pointing(target), judged);
     // Selected text goes where it is dropped, past the gate (P1, P2).
     if (goal.document !== target.document) throw new Problem('A drag must start and end in the same frame.');
     return act(context, {
@@ -109,7 +107,10 @@ export const drag = tool({
 
 const DIRECTIONS = { up: [0, -1], down: [0, 1], left: [-1, 0], right: [1, 0] } as const;
 
-async function scrolled(input: Place, context: ToolContext) {
+async function scrolled(
+  input: Place,
+  context: ToolContext,
+): Promise<Pick<Target, 'document' | 'element'> & { ref: string | null }> {
   if (input.ref || input.x !== undefined) return locate(input, context);
   const { tab } = await context.browser.ready();
   return { document: await tab.documents.main(), element: 'the page', ref: null };

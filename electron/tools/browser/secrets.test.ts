@@ -159,6 +159,11 @@ test.each([
   await expect(call('evaluate', { code: '1' })).rejects.toThrow('refused');
 });
 
+test('code is refused where a secret stands in the markup only', async () => {
+  await open(`<p data-key="${SECRET}">Plain</p>`);
+  await expect(call('evaluate', { code: 'document.body.innerHTML.slice(0, 22)' })).rejects.toThrow('refused');
+});
+
 test('code is refused where the user is signed in', async () => {
   await open('<p>Plain</p>');
   world.signIns.set('shop.test', undefined);

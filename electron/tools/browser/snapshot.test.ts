@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { browserFixture } from './browser.fixture.ts';
 
-const { world, call, ref, open, click } = browserFixture();
+const { world, browser, call, ref, open, click } = browserFixture();
 const body = ({ text }) =>
   text
     .replace(/ \[ref=\w+\]/g, ' #')
@@ -120,6 +120,28 @@ test('what a script made clickable has a ref', async () => {
     <script>app.addEventListener('click', () => {}); a.addEventListener('click', () => a.after('Done'))</script>`);
   expect(body({ text })).toEqual(['clickable "Listened" #', 'clickable "Pointed" #', 'clickable "Inline" #', 'Plain']);
   expect((await click('Listened')).text).toContain('Done');
+});
+
+test.each([
+  ['its text', 'note.firstChild.data = "After"', 'After'],
+  ['a rule of its style sheet', 'document.styleSheets[0].cssRules[0].style.opacity = 1', 'Veiled'],
+  ['a value', 'field.value = "After"', 'After'],
+  ['a tick', 'box.checked = true', 'checked'],
+  ['a shadow root', 'note.attachShadow({ mode: "open" }).append("After")', 'After'],
+  ['a listener', 'note.onclick = () => {}', 'clickable'],
+  ['a scrolled pane', 'pane.scrollTop = 500', 'Below'],
+  ['its address', 'history.pushState(0, "", "/after")', '/after'],
+])('a snapshot is not stale after a page by itself changed %s', async (_, change, expected) => {
+  await open(`<style>i { opacity: 0 }</style><p id="note">Before</p><i>Veiled</i><input id="field"><input type="checkbox" id="box">
+    <div id="pane" style="height:30px;overflow:hidden"><p style="margin:300px 0 0">Below</p></div>`);
+  expect((await call('snapshot')).text).not.toContain(expected);
+  await (await browser.ready()).tab.page.evaluate(`${change}; new Promise(requestAnimationFrame)`);
+  expect((await call('snapshot')).text).toContain(expected);
+});
+
+test('a page that fades its text in on scrolling says so', async () => {
+  const { note } = await open(`<p>Top</p>${`<p style="opacity:0">${'Later. '.repeat(30)}</p>`.repeat(4)}`);
+  expect(note).toContain('scrolling may bring');
 });
 
 test('a page cannot tamper with the walker', async () => {
