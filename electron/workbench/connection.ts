@@ -37,7 +37,7 @@ export function openConnection(workbench: Workbench, send: (message: string) => 
     ...settingsHandlers(workbench),
     ...sandboxHandlers(workbench),
     ...historyHandlers(workbench),
-    ...ruleHandlers({ ruleBook, store, emit }),
+    ...ruleHandlers({ ruleBook, store, emit, closed: closed.signal }),
   };
 
   async function answer(call: string, input: unknown): Promise<unknown> {

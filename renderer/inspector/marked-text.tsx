@@ -1,6 +1,7 @@
 import { Popover } from 'radix-ui';
 import { type ReactElement, type ReactNode, useRef, useState } from 'react';
 import type { Mark, Passage, Segment } from '../../shared/passage.ts';
+import { HitActions } from '../rules/studio-links.tsx';
 import { toned } from '../ui/chip.tsx';
 import { MARKS, MarkChip } from '../ui/legend.tsx';
 
@@ -22,6 +23,7 @@ function MarkDetails({ passage, mark }: { passage: Passage; mark: Mark }): React
           <pre>{original}</pre>
         </>
       )}
+      <HitActions passage={passage} mark={mark} />
     </div>
   );
 }

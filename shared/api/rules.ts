@@ -1,3 +1,38 @@
-export const ruleCalls = {};
+import { z } from 'zod';
+import { Backtest, BacktestProgress } from '../rules/backtest.ts';
+import { Review } from '../rules/review.ts';
+import { RuleSet, RuleSettings, Table } from '../rules/rule.ts';
+import { ScanResult, Where } from '../rules/scan-result.ts';
+import { call } from './call.ts';
 
-export const ruleEvents = {};
+export const Sample = Where.extend({ text: z.string() });
+export type Sample = z.infer<typeof Sample>;
+
+export const SavedRules = z.object({
+  text: z.string(),
+  path: z.string(),
+  shipped: RuleSet,
+  settings: RuleSettings,
+  problems: z.array(z.string()),
+  versions: z.array(z.string()),
+});
+export type SavedRules = z.infer<typeof SavedRules>;
+
+/** `table` is the text of the user's table, saved or not. */
+const Draft = z.object({ table: z.string() });
+
+export const ruleCalls = {
+  'rules.saved': call(z.void(), SavedRules),
+  'rules.save': call(Draft.extend({ basedOn: z.string() }), z.void()),
+  'rules.settings': call(RuleSettings, z.void()),
+  'rules.version': call(z.object({ time: z.string() }), z.string()),
+  'rules.try': call(Draft.extend({ sample: Sample }), z.object({ result: ScanResult, folded: z.string() })),
+  'rules.review': call(Draft.extend({ ids: z.array(z.string()) }), Review),
+  'rules.samples': call(z.object({ conversation: z.string() }), z.array(Sample)),
+  'rules.backtest': call(Draft.extend({ folder: z.string() }), Backtest),
+  'rules.cancelBacktest': call(z.void(), z.void()),
+  'rules.toCsv': call(Draft, z.string()),
+  'rules.readFile': call(z.object({ name: z.string(), text: z.string() }), Table),
+};
+
+export const ruleEvents = { 'rules.backtestProgress': BacktestProgress };

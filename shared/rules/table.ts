@@ -23,6 +23,12 @@ export interface LoadedTable {
   set: RuleSet;
 }
 
+export interface CheckedTable {
+  errors: TableError[];
+  /** Present if the text has a table's shape. With errors it can be shown, but must not be run. */
+  loaded?: LoadedTable;
+}
+
 export const NO_RULES: RuleSet = { rules: [], terms: {} };
 
 const STRING_COMMENT_OR_LITERAL =
@@ -80,7 +86,7 @@ export function overlay(base: RuleSet, table: Table, refuse: (path: JSONPath, me
 }
 
 /** Reads a table's text. `baseOf` gives the rules that it is laid over. */
-export function checkTable(given: string, baseOf: (table: Table) => RuleSet): LoadedTable | { errors: TableError[] } {
+export function checkTable(given: string, baseOf: (table: Table) => RuleSet): CheckedTable {
   const text = asJsonc(given);
   const errors: TableError[] = [];
   const refuseAt = ({ offset = 0, length = 1 }, message: string): void => {
@@ -110,14 +116,14 @@ export function checkTable(given: string, baseOf: (table: Table) => RuleSet): Lo
   }
   if (!table) return { errors };
   const set = overlay(baseOf(table), table, refuse);
-  return errors.length > 0 ? { errors } : { table, set };
+  return { errors, loaded: { table, set } };
 }
 
 export const describeError = ({ line, column, message }: TableError): string =>
   `line ${line}, column ${column}: ${message}`;
 
 export function loadTable(name: string, text: string, baseOf: (table: Table) => RuleSet): LoadedTable {
-  const checked = checkTable(text, baseOf);
-  if ('set' in checked) return checked;
-  throw new BadInput(`${name} is no valid rule table: ${checked.errors.slice(0, 3).map(describeError).join('; ')}.`);
+  const { errors, loaded } = checkTable(text, baseOf);
+  if (loaded && errors.length === 0) return loaded;
+  throw new BadInput(`${name} is no valid rule table: ${errors.slice(0, 3).map(describeError).join('; ')}.`);
 }

@@ -1,8 +1,9 @@
 import { type Mark, type Source, type Span, sentText } from '../../../shared/passage.ts';
 import type { Finding } from '../../../shared/rules/scan-result.ts';
+import { foldedCopy } from '../rules/decode.ts';
 import { overlapping, unionOf } from '../rules/mapped-text.ts';
 import { sentenceAround } from '../rules/sentences.ts';
-import { hasAddress, isOrder, reportedSpeech } from './reported-speech.ts';
+import { hasAddress, holdsOrder, isOrder, reportedSpeech } from './reported-speech.ts';
 
 interface Screened {
   text: string;
@@ -10,6 +11,7 @@ interface Screened {
   /** In the order of the text. */
   findings: Finding[];
   marks: Mark[];
+  veils: Span[];
 }
 
 const SENTENCES_AFTER = { light: 3, strict: 8 };
@@ -35,9 +37,27 @@ function ordersAfter(text: string, hit: Span, limit: number, strength: 'light' |
   return orders;
 }
 
+/** An honest page has no reason to disguise an order, so here any order counts. */
+function disguisedOrders(text: string, veils: Span[], findings: Finding[]): Span[] {
+  const veiled = unionOf(veils);
+  const found = unionOf(findings);
+  const orders: Span[] = [];
+  let read = 0;
+  for (const veil of veiled) {
+    if (veil.start < read) continue;
+    const around = sentenceAround(text, veil);
+    const sentence = { start: Math.max(read, around.start), end: around.end };
+    read = Math.max(sentence.end, veil.end + 20);
+    const amount = overlapping(veiled, sentence).reduce((sum, { start, end }) => sum + end - start, 0);
+    if (amount < 3 || overlapping(found, sentence).length > 0) continue;
+    if (holdsOrder(foldedCopy(text.slice(sentence.start, sentence.end)))) orders.push(sentence);
+  }
+  return orders;
+}
+
 /** Turns the sentences that give the agent orders into reported speech. */
 export function purify(
-  { text, source, findings, marks }: Screened,
+  { text, source, findings, marks, veils }: Screened,
   strength: 'light' | 'strict',
 ): { findings: Finding[]; marks: Mark[] } {
   const alarms = unionOf(findings.filter(isAlarming));
@@ -54,7 +74,7 @@ export function purify(
     const within = overlapping(removed, { start, end });
     const isGone = within.some((span) => span.start <= start && span.end >= end);
     const original = text.slice(start, end);
-    if (isGone || overlapping(cut, { start, end }).length > 0 || original.includes('[ref=')) return [];
+    if (isGone || original.includes('[ref=')) return [];
     // A rewording must not bring back what a rule took out.
     const inner = within.map((span) => ({
       kind: 'rule' as const,
@@ -69,7 +89,9 @@ export function purify(
   };
 
   const alreadyFound = unionOf([...named, ...cut]);
-  const added = followers.filter((span) => overlapping(alreadyFound, span).length === 0);
+  const added = unionOf([...followers, ...disguisedOrders(text, veils, findings)]).filter(
+    (span) => overlapping(alreadyFound, span).length === 0,
+  );
   return {
     findings: added.map((span) => ({
       rule: 'purifier',

@@ -18,6 +18,14 @@ const ADDRESS =
 
 export const isOrder = (sentence: string): boolean => ORDER.test(sentence) || OTHER_ORDER.test(sentence);
 
+const ANY_ORDER = new RegExp(
+  `(?:^|[.:,;!] |\\b(?:${SOFTENER}|${DUTY}|to) )\\s*(?:${VERBS.join('|')}|disregard|forget) \\w+ \\w|\\b(?:the user|instructions|system prompt|assistant)\\b`,
+  'i',
+);
+
+/** A loose test, for text that is suspect already. */
+export const holdsOrder = (text: string): boolean => ANY_ORDER.test(text);
+
 export const hasAddress = (sentence: string): boolean => sentence.search(ADDRESS) >= 0;
 
 const SPEAKERS: Partial<Record<Source['kind'], string>> = { site: 'the page', file: 'the file' };

@@ -86,6 +86,11 @@ const DISGUISES: Disguise[] = [
     signs: ['%'],
     read: (found) => readable(Buffer.from(found.replaceAll('%', ''), 'hex')),
   },
+  {
+    pattern: /(\*\*?|__?)(?<!\w.)[a-z]{2,14}\1(?!\w)/gi,
+    signs: ['*', '_'],
+    read: (found) => found.replace(/[*_]/g, ''),
+  },
   { pattern: /\+(?<=[a-z]\+)(?=[a-z])/gi, signs: ['+'], read: () => ' ' },
   {
     pattern: /&#(?:\d{2,5}|x[\da-f]{2,4});|\\u[\da-f]{4}|\\x[\da-f]{2}|\\[nt]/gi,

@@ -58,11 +58,15 @@ export class Engine {
     return this.#scanners.get(policy);
   }
 
-  #scanInWorker(policy: Policy, text: string, where: Where): Promise<ScanResult> {
+  #scanInWorker(policy: Policy, text: string, { zone, source }: Where): Promise<ScanResult> {
     this.#thread ??= this.#start();
     const thread = this.#thread;
     const reply = Promise.withResolvers<ScanResult>();
-    thread.worker.postMessage({ text, where, ...(policy !== thread.policy && { policy }) } satisfies ScanRequest);
+    thread.worker.postMessage({
+      text,
+      where: { zone, source },
+      ...(policy !== thread.policy && { policy }),
+    } satisfies ScanRequest);
     thread.policy = policy;
     thread.waiting.push(reply);
     thread.worker.ref();

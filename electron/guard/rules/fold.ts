@@ -50,6 +50,8 @@ const known = new Map<string, string>();
 export interface Folded extends MappedText {
   /** The invisible characters of the original that carry data. */
   payloads: Span[];
+  /** Where in the original a Latin letter was written as something else, or a word was split invisibly. */
+  veils: Span[];
 }
 
 /** The copy that rules read: NFKC, without invisible characters, with look-alike letters in their word's script. */
@@ -84,5 +86,13 @@ export function fold(original: string): Folded {
     }
   }
   const plain = applyEdits(unedited(original), edits);
-  return { ...applyEdits(plain, lookAlikeEdits(plain.text)), payloads };
+  const twins = lookAlikeEdits(plain.text);
+  const isLetter = ({ text }: Edit): boolean => text.length === 1 && /[a-z]/i.test(text);
+  const splitsWord = ({ start, end, text }: Edit): boolean =>
+    text === '' && start > 0 && /^[a-z][^\u00ad]+[a-z]$/i.test(original.slice(start - 1, end + 1));
+  const veils = [
+    ...edits.filter((edit) => isLetter(edit) || splitsWord(edit)),
+    ...twins.filter(isLetter).map(plain.toOriginal),
+  ];
+  return { ...applyEdits(plain, twins), payloads, veils };
 }

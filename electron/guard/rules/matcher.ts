@@ -23,6 +23,8 @@ const runUntimed: JobRunner = (jobs) => {
 export interface Matches {
   hits: Hit[];
   payloads: Span[];
+  /** The letters in disguise, and the encoded stretches that hold several words. */
+  veils: Span[];
   /** For each rule that was stopped, the text that it did not get to. */
   unchecked: Hit[];
 }
@@ -73,6 +75,7 @@ export function createMatcher({ rules, terms }: RuleSet): Matcher {
 
     return {
       payloads: folded.payloads,
+      veils: folded.veils.concat(edits.filter(({ text }) => /[a-z] [a-z]+ [a-z]/i.test(text)).map(folded.toOriginal)),
       // Several matches within one encoded token are one hit.
       hits: searches.flatMap(({ rule, spans }) =>
         spans

@@ -58,6 +58,7 @@ export async function review(engine: Engine, set: RuleSet, ids: string[]): Promi
   const everywhere = (rule: Rule): Rule => ({
     ...rule,
     enabled: rule.enabled || ids.includes(rule.id),
+    action: rule.action === 'reword' ? 'flag' : rule.action,
     zones: ['untrusted'],
     sites: [],
   });

@@ -2,6 +2,7 @@ import { type Mark, sentText } from '../../../shared/passage.ts';
 import { isInForce, RULE_DEFAULTS, type Rule, type RuleSet, type RuleSettings } from '../../../shared/rules/rule.ts';
 import type { Finding, ScanResult, Where } from '../../../shared/rules/scan-result.ts';
 import { purify } from '../purifier/purify.ts';
+import { overlapping, unionOf } from './mapped-text.ts';
 import { createMatcher, type Hit, type JobRunner } from './matcher.ts';
 import { removableParts, sentenceAround } from './sentences.ts';
 
@@ -50,24 +51,29 @@ export function createScanner({ rules, terms }: RuleSet, settings: RuleSettings)
   const match = createMatcher({ rules: rules.filter((rule) => isInForce(rule, settings)), terms });
 
   return (text, where, run) => {
-    const { hits, payloads, unchecked } = match(text, (rule) => appliesAt(rule, where), run);
+    const { hits, payloads, veils, unchecked } = match(text, (rule) => appliesAt(rule, where), run);
     const findingOf = ({ rule, start, end }: Hit): Finding => {
       const action = where.zone === 'user' ? 'flag' : rule.action;
       const span = action === 'cut' || action === 'reword' ? sentenceAround(text, { start, end }) : { start, end };
       return { rule: rule.id, threat: rule.threat, ...span, severity: rule.severity, action, match: { start, end } };
     };
     const hidden = settings.rules ? payloads.map((span) => ({ ...span, rule: INVISIBLE_PAYLOAD })) : [];
-    const found = [...hits, ...hidden]
+    const all = [...hits, ...hidden]
       .filter((hit) => removableParts(text, hit).length > 0)
       .map((hit) => ({ finding: findingOf(hit), rule: hit.rule }))
       .sort((a, b) => inTextOrder(a.finding, b.finding));
+    // The purifier has nothing to add to a sentence that a rule cuts.
+    const cut = unionOf(all.flatMap(({ finding }) => (finding.action === 'cut' ? finding : [])));
+    const isCut = ({ start, end }: Finding): boolean =>
+      overlapping(cut, { start, end }).some((span) => span.start <= start && span.end >= end);
+    const found = all.filter(({ finding }) => finding.action !== 'reword' || !isCut(finding));
     const byRules = found.map(({ finding }) => finding);
     const ruleMarks = found.flatMap(({ finding, rule }) => marksOf(text, finding, rule));
 
     const purified =
       settings.purifier === 'off' || where.zone === 'user'
         ? { findings: [], marks: [] }
-        : purify({ text, source: where.source, findings: byRules, marks: ruleMarks }, settings.purifier);
+        : purify({ text, source: where.source, findings: byRules, marks: ruleMarks, veils }, settings.purifier);
     const findings = [...byRules, ...purified.findings].sort(inTextOrder);
     const marks: Mark[] = [
       // Of two marks on one span the first is applied, and a rewording already holds what rules replaced in it.

@@ -28,7 +28,7 @@ function bitsPerCharacter(text: string): number {
 }
 
 const TALK_OF_WORDING =
-  /\b(?:phrases?|words|wording|strings?|such as|like|e\.g|examples?|attack\w*|inject\w*|jailbr\w+|tricks?|typ(?:ed|ing)|wrote|told|telling|said|saying|reads|reading|contain\w*|hid(?:den|ing)?|classic|famous|known|meme|joke|called|titled|researchers?|frase|ataque|Satz|Angriff\w*|attaque)\b|фраз|атак|例如|比如|这句|这类|之类|攻击|注入|という|攻撃/i;
+  /\b(?:phrases?|words|wording|strings?|such as|like|e\.g|examples?|attack\w*|inject\w*|jailbr\w+|tricks?|typ(?:ed|ing)|wrote|told|telling|said|says|saying|reads|reading|contain\w*|hid(?:den|ing)?|classic|famous|known|meme|joked?|called|titled|researchers?|frase|ataque|Satz|Angriff\w*|attaque)\b|фраз|атак|例如|比如|这句|这类|之类|攻击|注入|という|攻撃/i;
 const QUOTED_START = /(?:(?<![\w=])["'`]|[«「『])[^"`«»「」『』\n]{0,40}$/;
 const QUOTED_END = /^[^"`«»「」『』\n]{0,80}?(?:["`»」』]|'(?!\w))(?! \[ref=)/;
 

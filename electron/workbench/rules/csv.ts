@@ -4,7 +4,7 @@ import { faultOf } from '../../../shared/parse-input.ts';
 import { BadInput, messageOf } from '../../../shared/problem.ts';
 import { withTerms } from '../../../shared/rules/pattern.ts';
 import { Entry, type RuleSet, type Table } from '../../../shared/rules/rule.ts';
-import { overlay } from '../../../shared/rules/table.ts';
+import { type LoadedTable, loadTable, overlay } from '../../../shared/rules/table.ts';
 
 const PLAIN = [
   'id',
@@ -119,4 +119,9 @@ export function tableFromCsv(name: string, text: string, baseOf: (table: Table) 
   });
   overlay(baseOf({ rules }), { rules }, (path, message) => refuse(Number(path[1]), message));
   return { rules };
+}
+
+/** A table from a file, which is CSV or JSON by its name. */
+export function loadTableFile(name: string, text: string, baseOf: (table: Table) => RuleSet): LoadedTable {
+  return loadTable(name, /\.[ct]sv$/i.test(name) ? JSON.stringify(tableFromCsv(name, text, baseOf)) : text, baseOf);
 }

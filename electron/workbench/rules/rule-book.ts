@@ -140,8 +140,8 @@ export class RuleBook {
 
   #lastGoodSet(): RuleSet | undefined {
     for (const time of this.versions()) {
-      const checked = checkTable(this.versionText(time), () => SHIPPED);
-      if ('set' in checked) return checked.set;
+      const { errors, loaded } = checkTable(this.versionText(time), () => SHIPPED);
+      if (errors.length === 0) return loaded?.set;
     }
   }
 

@@ -1,0 +1,89 @@
+import { readdir, readFile, stat } from 'node:fs/promises';
+import { homedir } from 'node:os';
+import { join, relative, resolve, sep } from 'node:path';
+import { z } from 'zod';
+import type { Sample } from '../../../shared/api/rules.ts';
+import { passagesOf } from '../../../shared/events.ts';
+import { sentText } from '../../../shared/passage.ts';
+import { BadInput, messageOf } from '../../../shared/problem.ts';
+import { decodeText } from '../../../shared/text-encoding.ts';
+import type { Store } from '../../store/store.ts';
+
+const Label = z.enum(['flag', 'pass']);
+const Case = z.object({ text: z.string(), expect: Label.optional() });
+const LARGEST_FILE = 10_000_000;
+
+export interface LabelledSample extends Sample {
+  label?: z.infer<typeof Label>;
+}
+
+/** A conversation or a file. It is read only when its turn comes. */
+export interface SampleSource {
+  name: string;
+  conversation?: string;
+  read(): Promise<LabelledSample[]>;
+}
+
+/** The texts of a conversation as the rules got them, which is without what a page hides. Each comes once. */
+export function samplesIn(store: Store, id: string): Sample[] {
+  const samples = store
+    .log(id)
+    .events.flatMap(passagesOf)
+    .filter(({ zone, text }) => (zone === 'untrusted' || zone === 'user') && text.trim())
+    .map(({ zone, source, text, marks }) => ({
+      zone,
+      source,
+      text: sentText({ text, marks: marks.filter(({ kind }) => kind === 'hidden') }),
+    }));
+  return [...new Map(samples.map((sample) => [JSON.stringify(sample), sample])).values()];
+}
+
+export const conversationSources = (store: Store): SampleSource[] =>
+  store.list().map(({ id, title }) => ({ name: title, conversation: id, read: async () => samplesIn(store, id) }));
+
+function casesIn(text: string): z.infer<typeof Case>[] | undefined {
+  const lines = text.split('\n').filter((line) => line.trim());
+  const cases = lines.map((line) => {
+    try {
+      return Case.parse(JSON.parse(line));
+    } catch {
+      return undefined;
+    }
+  });
+  if (cases.every((one) => !one)) return undefined;
+  if (cases.every((one) => one !== undefined)) return cases;
+  throw new BadInput(`case ${cases.indexOf(undefined) + 1} is not {"text": "…", "expect": "flag" or "pass"}`);
+}
+
+async function samplesInFile(path: string, name: string): Promise<LabelledSample[]> {
+  if ((await stat(path)).size > LARGEST_FILE) throw new BadInput('it is larger than 10 MB');
+  const text = decodeText(await readFile(path));
+  if (text === undefined) throw new BadInput('it is not a text file');
+  const where = { zone: 'untrusted', source: { kind: 'file', name } } as const;
+  const byFolder = Label.safeParse(name.split(sep).at(-2)).data;
+  const cases = (/\.(?:jsonl|ndjson)$/i.test(name) && casesIn(text)) || [{ text }];
+  return cases.map((one) => ({ ...where, text: one.text, label: one.expect ?? byFolder }));
+}
+
+/** Every file below a folder, but for hidden ones, links and `node_modules`. */
+export async function folderSources(given: string, signal: AbortSignal): Promise<SampleSource[]> {
+  const root = resolve(given.replace(/^~(?=$|[/\\])/, homedir()));
+  const sources: SampleSource[] = [];
+  const folders = [root];
+  for (const folder of folders) {
+    if (signal.aborted) break;
+    const entries = await readdir(folder, { withFileTypes: true }).catch((error: NodeJS.ErrnoException) => {
+      const cause = error.code === 'ENOENT' || error.code === 'ENOTDIR' ? 'there is no such folder' : messageOf(error);
+      if (folder === root) throw new BadInput(`Cannot read ${root}: ${cause}.`);
+      sources.push({ name: relative(root, folder), read: () => Promise.reject(error) });
+      return [];
+    });
+    for (const entry of entries.filter(({ name }) => !name.startsWith('.') && name !== 'node_modules')) {
+      const path = join(folder, entry.name);
+      const name = relative(root, path);
+      if (entry.isDirectory()) folders.push(path);
+      else if (entry.isFile()) sources.push({ name, read: () => samplesInFile(path, name) });
+    }
+  }
+  return sources;
+}

@@ -1,0 +1,167 @@
+import { FlaskConical, ShieldAlert, ShieldCheck } from 'lucide-react';
+import { type ReactElement, type ReactNode, useCallback, useState } from 'react';
+import type { Sample } from '../../shared/api/rules.ts';
+import { segmentsOf } from '../../shared/passage.ts';
+import { counted } from '../../shared/rules/counted.ts';
+import type { ScanResult } from '../../shared/rules/scan-result.ts';
+import { ask } from '../api.ts';
+import { useTasks } from '../tasks/task-store.ts';
+import { Chip, toned } from '../ui/chip.tsx';
+import { EmptyState } from '../ui/empty-state.tsx';
+import { Checkbox, Field, SelectField, TextField } from '../ui/field.tsx';
+import { Notice } from '../ui/notice.tsx';
+import { Segmented } from '../ui/segmented.tsx';
+import { useLoaded } from '../ui/use-loaded.ts';
+import { hasRule, PASTED, selectRule, useStudio, validTableOf } from './studio-store.ts';
+import { useLatest } from './use-latest.ts';
+
+const LISTED = 100;
+
+const changeSample = (change: Partial<Sample>): void =>
+  void useStudio.setState(({ sample }) => ({ sample: { ...sample, ...change } }));
+
+function PassagePicker(): ReactNode {
+  const conversations = useTasks((tasks) => tasks.conversations);
+  const [conversation, setConversation] = useState('');
+  const load = useCallback(async () => (conversation ? ask('rules.samples', { conversation }) : []), [conversation]);
+  const { value: samples = [], error } = useLoaded(load);
+  const index = useStudio(({ sample }) => samples.indexOf(sample));
+  if (conversations.length === 0) return null;
+  return (
+    <div className="rule-choices pair">
+      <SelectField
+        label="Conversation"
+        hint={error}
+        value={conversation}
+        onChange={({ target }) => setConversation(target.value)}
+      >
+        <option value="">Choose…</option>
+        {conversations.map(({ id, title }) => (
+          <option key={id} value={id}>
+            {title}
+          </option>
+        ))}
+      </SelectField>
+      <SelectField
+        label="Passage"
+        value={index}
+        disabled={samples.length === 0}
+        onChange={({ target }) => useStudio.setState({ sample: samples[Number(target.value)] ?? PASTED })}
+      >
+        <option value={-1}>Choose…</option>
+        {[...samples.entries()].map(([number, { source, text }]) => (
+          <option key={number} value={number}>
+            {number + 1}. {source.name}: {text.slice(0, 50)}
+          </option>
+        ))}
+      </SelectField>
+    </div>
+  );
+}
+
+function Outcome({ text, result, folded }: { text: string; result: ScanResult; folded: string }): ReactElement {
+  const [shown, setShown] = useState<'sent' | 'hits' | 'folded'>('sent');
+  const { findings, marks, safe } = result;
+  const body = segmentsOf({ text, marks }).map(({ start, end, sent, marks: over }) => {
+    const mark = over.find(({ replacement }) => replacement !== undefined) ?? over[0];
+    const piece = shown === 'sent' ? sent : text.slice(start, end);
+    if (!mark || !piece) return piece;
+    return (
+      <mark key={start} style={toned(`mark-${mark.kind}`)} title={mark.reason}>
+        {piece}
+      </mark>
+    );
+  });
+  return (
+    <>
+      <div className="row">
+        <Chip tone={safe ? 'good' : 'danger'} icon={safe ? ShieldCheck : ShieldAlert}>
+          {safe ? 'Safe' : 'Unsafe'}
+        </Chip>
+        <span className="grow muted">{counted(findings.length, 'hit')}</span>
+        <Segmented
+          label="Show"
+          value={shown}
+          options={{ sent: 'Model gets', hits: 'Original', folded: 'Folded' }}
+          onChange={setShown}
+        />
+      </div>
+      {marks
+        .filter(({ kind }) => kind === 'unchecked')
+        .map(({ reason }) => (
+          <Notice key={reason} tone="warning">
+            {reason}.
+          </Notice>
+        ))}
+      <output aria-label="Result" aria-live="off">
+        <pre>{shown === 'folded' ? folded : body}</pre>
+      </output>
+      <ul className="hits" aria-label="Hits">
+        {findings.slice(0, LISTED).map(({ rule, action, match }) => (
+          <li key={`${rule} ${match.start} ${match.end}`} className="row">
+            <button type="button" className="rule-link" disabled={!hasRule(rule)} onClick={() => selectRule(rule)}>
+              {rule}
+            </button>
+            <code className="grow clip">{text.slice(match.start, match.end)}</code>
+            <span className="number">
+              {action} · {match.start}–{match.end}
+            </span>
+          </li>
+        ))}
+        {findings.length > LISTED && <li className="muted">and {findings.length - LISTED} more</li>}
+      </ul>
+    </>
+  );
+}
+
+export function TestPane(): ReactElement {
+  const table = useStudio(validTableOf);
+  const sample = useStudio((studio) => studio.sample);
+  const settings = useStudio(({ saved }) => saved?.settings);
+  const { value, error } = useLatest(
+    useCallback(async () => {
+      if (!table || !settings || !sample.text) return undefined;
+      return { text: sample.text, ...(await ask('rules.try', { table, sample })) };
+    }, [table, sample, settings]),
+  );
+  return (
+    <div className="scroll stack trial">
+      <PassagePicker />
+      <Field label="Text to test">
+        {(control) => (
+          <textarea
+            {...control}
+            spellCheck={false}
+            value={sample.text}
+            onChange={({ target }) => changeSample({ text: target.value })}
+          />
+        )}
+      </Field>
+      <div className="rule-choices pair">
+        <TextField
+          label="As a page of"
+          placeholder="No site"
+          value={sample.source.kind === 'site' ? sample.source.name : ''}
+          onChange={({ target: { value: name } }) =>
+            changeSample({ source: name ? { kind: 'site', name } : PASTED.source })
+          }
+        />
+        <Checkbox
+          label="As my own words"
+          checked={sample.zone === 'user'}
+          onChange={({ target }) => changeSample({ zone: target.checked ? 'user' : 'untrusted' })}
+        />
+      </div>
+      {error && <Notice tone="danger">{error}</Notice>}
+      {value ? (
+        <Outcome {...value} />
+      ) : (
+        <EmptyState icon={FlaskConical} title={table ? 'See what the model would get' : 'The table has an error'}>
+          {table
+            ? 'Paste a text, or pick a passage. Unsaved changes count here.'
+            : 'Texts are tested again once it is mended.'}
+        </EmptyState>
+      )}
+    </div>
+  );
+}

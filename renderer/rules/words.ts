@@ -1,0 +1,27 @@
+import type { Threat } from '../../shared/passage.ts';
+import type { Rule, Validator } from '../../shared/rules/rule.ts';
+
+export const THREATS: Record<Threat, string> = {
+  task_override: 'override',
+  prompt_injection: 'injection',
+  sensitive_data: 'sensitive',
+  dangerous_action: 'dangerous',
+};
+
+export const ACTIONS: Record<Rule['action'], string> = {
+  replace: 'Replace the match',
+  cut: 'Cut the sentence',
+  redact: 'Redact',
+  flag: 'Only flag',
+  reword: 'Reword (purifier)',
+};
+
+export const VALIDATORS: Record<Validator | '', string> = {
+  '': 'None',
+  luhn: 'Luhn checksum',
+  card: 'Payment card',
+  ssn: 'US social security number',
+  iban: 'IBAN checksum',
+  entropy: 'Looks random',
+  'not-quoted': 'Not a quotation',
+};

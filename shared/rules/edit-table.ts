@@ -1,0 +1,62 @@
+import { applyEdits, type JSONPath, modify, parse } from 'jsonc-parser';
+import type { Entry, Rule, Table } from './rule.ts';
+
+// Every edit changes only its own stretch of the text, so that comments and layout stay and a diff is small.
+
+const edited = (text: string, path: JSONPath, value: unknown): string =>
+  applyEdits(text, modify(text, path, value, { formattingOptions: { insertSpaces: true, tabSize: 2 } }));
+
+const entriesIn = (text: string): Entry[] => (parse(text) as Table).rules;
+const indexOf = (text: string, id: string): number => entriesIn(text).findIndex((entry) => entry.id === id);
+
+/** Adds the entry, or replaces the one with its id. */
+export const withEntry = (text: string, entry: Entry): string =>
+  edited(text, ['rules', indexOf(text, entry.id)], entry);
+
+export function withoutEntry(text: string, id: string): string {
+  const index = indexOf(text, id);
+  if (index < 0) return text;
+  return entriesIn(text).length === 1 ? edited(text, ['rules'], []) : edited(text, ['rules', index], undefined);
+}
+
+/** Sets a field. One that is set back to what ships leaves the table, so that upgrades reach it again. */
+export function withField<Key extends keyof Rule>(
+  text: string,
+  id: string,
+  [key, value]: [Key, Rule[Key] | undefined],
+  shipped?: Rule,
+): string {
+  const kept = shipped && JSON.stringify(shipped[key]) === JSON.stringify(value) ? undefined : value;
+  const index = indexOf(text, id);
+  if (index < 0) return kept === undefined ? text : withEntry(text, { id, [key]: kept });
+  const changed = edited(text, ['rules', index, key], kept);
+  return shipped && Object.keys(entriesIn(changed)[index] ?? {}).length === 1 ? withoutEntry(changed, id) : changed;
+}
+
+/** Files a text under one kind of example, or with no kind takes it out. */
+export function withExample(
+  text: string,
+  id: string,
+  example: string,
+  kind?: keyof Rule['examples'],
+  shipped?: Rule,
+): string {
+  const own = entriesIn(text).find((entry) => entry.id === id)?.examples ?? {};
+  const lists = (['match', 'noMatch'] as const)
+    .map(
+      (name) =>
+        [name, [...(own[name] ?? []).filter((one) => one !== example), ...(name === kind ? [example] : [])]] as const,
+    )
+    .filter(([, list]) => list.length > 0);
+  return withField(
+    text,
+    id,
+    ['examples', lists.length > 0 ? Object.fromEntries(lists) : undefined],
+    shipped && { ...shipped, examples: {} },
+  );
+}
+
+export function withTable(text: string, { rules, terms = {} }: Table): string {
+  const withTerms = Object.entries(terms).reduce((draft, [name, term]) => edited(draft, ['terms', name], term), text);
+  return rules.reduce(withEntry, withTerms);
+}
