@@ -1,6 +1,6 @@
 import type { z } from 'zod';
 import type { Effect } from '../../shared/effect.ts';
-import type { Span } from '../../shared/passage.ts';
+import type { Source, Span } from '../../shared/passage.ts';
 import type { AgentBrowser } from '../browser/agent-browser.ts';
 
 /** Text that came from a site: a snapshot, a title, a dialog's question, a file name, an error. */
@@ -23,6 +23,8 @@ export interface ToolOutput {
   /** Chaperone's own words, which the model gets unfenced. No text of a page belongs here. */
   note?: string;
   pages?: PageText[];
+  /** Untrusted text that is no page's: a file's content, or what a program printed. */
+  texts?: { source: Source; text: string; isPrivate?: boolean }[];
   image?: { mediaType: 'image/jpeg' | 'image/png'; bytes: Uint8Array };
   /** The call ran, and did not have its effect. */
   failed?: boolean;

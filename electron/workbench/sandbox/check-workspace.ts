@@ -1,8 +1,10 @@
-import { realpathSync, statSync } from 'node:fs';
 import { BadInput } from '../../../shared/problem.ts';
+import { absolutePath, kindOf, realPath, refuseExposure } from '../../sandbox/paths.ts';
 
 /** The real path of a folder that may serve as a workspace. */
-export function checkWorkspace(folder: string, _home: string): string {
-  if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) throw new BadInput(`There is no folder ${folder}.`);
-  return realpathSync(folder);
+export function checkWorkspace(folder: string, home: string): string {
+  const real = realPath(absolutePath(folder));
+  if (!folder || kindOf(real) !== 'folder') throw new BadInput(`There is no folder ${folder}.`);
+  refuseExposure([real], home);
+  return real;
 }

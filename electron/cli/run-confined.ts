@@ -1,0 +1,91 @@
+import { parseInput } from '../../shared/parse-input.ts';
+import { SandboxSettings } from '../../shared/sandbox-settings.ts';
+import { siteOf } from '../../shared/site.ts';
+import { systemNetwork } from '../egress/system-network.ts';
+import { type Launch, launch } from '../sandbox/launch.ts';
+import type { Network } from '../sandbox/network.ts';
+import { openHome } from '../store/home.ts';
+import { readSettings } from '../store/settings-file.ts';
+import { checkWorkspace } from '../workbench/sandbox/check-workspace.ts';
+import { runsUnconfined, sandboxSettings, termsOf, UNCONFINED } from '../workbench/sandbox/terms.ts';
+import type { GuardFlags } from './flags.ts';
+import { interruption } from './interruption.ts';
+import { printable } from './printable.ts';
+import { guardOptionsOf } from './read-flags.ts';
+
+/** The statuses that `timeout` and a shell give. */
+const STATUSES = { time: 124, stopped: 130, output: 1 };
+
+export interface SandboxFlags extends Pick<GuardFlags, 'allow' | 'resolve'> {
+  workspace?: string;
+  read?: string[];
+  write?: string[];
+  env?: string[];
+  timeout?: number;
+}
+
+function networkOf(home: string, allowed: string[], flags: SandboxFlags): Network {
+  const { allow, resolve = new Map() } = guardOptionsOf({ ...flags, mode: 'act' });
+  const { proxy, sites } = readSettings(home);
+  const isBlocked = ({ href }: URL): boolean =>
+    sites.some(({ origin, access }) => access === 'blocked' && siteOf(origin) === siteOf(href));
+  const refusal = (url: URL): string | undefined => (isBlocked(url) ? 'The user has blocked this site.' : undefined);
+  const told = new Set<string>();
+  return {
+    policy: { ...systemNetwork(() => proxy), resolve, refusal },
+    origins: () => [...allowed, ...allow],
+    onRefused: (endpoint, reason) => {
+      if (!told.has(endpoint)) console.error(printable(`chaperone: refused ${endpoint}. ${reason}`));
+      told.add(endpoint);
+    },
+  };
+}
+
+async function termsFor(home: string, settings: SandboxSettings): Promise<Omit<Launch, 'command'>> {
+  if (settings.variables.length === 0) return termsOf(home, settings, () => []);
+  // The store and the vault are opened only to keep keys out of the variables.
+  const parts = new (await import('../workbench/home-parts.ts')).HomeParts('command');
+  try {
+    return termsOf(home, settings, () => parts.allSecrets());
+  } finally {
+    await parts.close();
+  }
+}
+
+export async function runConfined(command: string[], flags: SandboxFlags): Promise<void> {
+  const home = openHome();
+  const workspace = checkWorkspace(flags.workspace ?? '.', home);
+  const stored = sandboxSettings(home);
+  const { read = [], write = [], env = [], timeout = stored.minutes * 60 } = flags;
+  const variables = [...stored.variables, ...parseInput(SandboxSettings.shape.variables, env, '--env')];
+  const settings = {
+    ...stored,
+    variables,
+    readable: [...stored.readable, ...read],
+    writable: [...stored.writable, ...write],
+  };
+  const unconfined = await runsUnconfined(settings);
+  if (unconfined) console.error(`chaperone: warning: ${UNCONFINED}`);
+
+  const stopping = new AbortController();
+  void interruption().then(() => stopping.abort());
+  const output = process.stdout.isTTY && process.stderr.isTTY ? 'inherit' : 'pipe';
+  const running = await launch({
+    ...(await termsFor(home, settings)),
+    command,
+    workspace,
+    unconfined,
+    network: networkOf(home, settings.origins, flags),
+    seconds: timeout,
+    signal: stopping.signal,
+    stdio: ['inherit', output, output],
+  });
+  process.stdout.once('error', () => stopping.abort());
+  running.stdout.pipe(process.stdout);
+  running.stderr.pipe(process.stderr);
+  const { status, cause } = await running.ended;
+  if (cause === 'time') console.error(`chaperone: The command reached its time limit of ${timeout} s and was ended.`);
+  if (cause === 'output')
+    console.error(`chaperone: The command reached its output limit of ${settings.outputMegabytes} MB and was ended.`);
+  process.exitCode = cause ? STATUSES[cause] : status;
+}

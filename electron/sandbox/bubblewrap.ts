@@ -1,0 +1,131 @@
+import { type ChildProcess, type IOType, spawn } from 'node:child_process';
+import { closeSync, openSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
+import { Server } from 'node:net';
+import type { Writable } from 'node:stream';
+import { Problem } from '../../shared/problem.ts';
+import { findOnPath } from './find-program.ts';
+import { ownNode } from './own-node.ts';
+import { isWithinAny } from './paths.ts';
+import { type Policy, pinnedFolders } from './policy.ts';
+import { seccompFilter } from './seccomp.ts';
+import type { Start, Started } from './start.ts';
+import { systemFolders } from './system-folders.ts';
+
+const HOME = '/home/sandbox';
+const O_PATH = 0o10000000;
+const O_CLOEXEC = 0o2000000;
+
+/**
+ * Runs inside, before the command: it listens on each port and hands the listening socket out over descriptor 3. So no
+ * relay stays behind, and the command needs no Unix socket.
+ */
+const BRIDGE = `process.on('disconnect', () => process.exit());
+for (const port of process.argv.slice(1).map(Number)) {
+  const server = require('node:net').createServer().on('error', () => process.send(port));
+  server.listen(port, '127.0.0.1', () => process.send(port, server));
+}`;
+
+function bridged(command: string[], ports: number[]): string[] {
+  const variables = Object.entries({ ...ownNode.variables, NODE_CHANNEL_FD: 3 }).map((pair) => pair.join('='));
+  const script = `env -i ${variables.join(' ')} "$1" -e "$2" ${ports.join(' ')} </dev/null && shift 2 && exec "$@" 3>&-`;
+  return ['/bin/sh', '-c', script, 'sandbox', ownNode.path, BRIDGE, ...command];
+}
+
+function serveDoors(child: ChildProcess, doors: Start['doors']): Server[] {
+  const servers: Server[] = [];
+  let awaited = doors.size;
+  child.on('message', (port, server) => {
+    const serve = doors.get(Number(port));
+    if (serve && server instanceof Server)
+      servers.push(Object.assign(server, { allowHalfOpen: true }).on('connection', serve));
+    if (--awaited === 0 && child.connected) child.disconnect();
+  });
+  return servers;
+}
+
+/** Opens a path that a running subagent could swap for a link, so that what was checked is what gets mounted. */
+function hold(path: string, held: number[]): number {
+  const descriptor = openSync(path, O_PATH);
+  held.push(descriptor);
+  if (readlinkSync(`/proc/self/fd/${descriptor}`) === path) return descriptor;
+  throw new Problem('A folder of the workspace changed while the sandbox was being set up: try again.');
+}
+
+type Slot = IOType | 'ipc' | number;
+
+/** A descriptor that Chaperone itself inherited would pass on into the sandbox, so a blank one takes its place. */
+function overInherited(given: Slot[], blank: number): Slot[] {
+  const slots = [...given];
+  for (const descriptor of readdirSync('/proc/self/fd').map(Number)) {
+    if (descriptor < 3 || (given[descriptor] ?? 'ignore') !== 'ignore') continue;
+    try {
+      const flags = readFileSync(`/proc/self/fdinfo/${descriptor}`, 'utf8').match(/flags:\s*(\d+)/)?.[1] ?? '';
+      if (!(Number.parseInt(flags, 8) & O_CLOEXEC)) slots[descriptor] = blank;
+    } catch {
+      // It was closed in the meantime.
+    }
+  }
+  return Array.from(slots, (slot) => slot ?? 'ignore');
+}
+
+/** Outer folders come first, so that a read-only mount never covers a writable one. */
+function mountsOf(policy: Policy, pass: (path: string) => string): string[] {
+  const { paths, links } = systemFolders();
+  const shown = [...paths, ...policy.readable].filter((path) => !isWithinAny(path, policy.writable));
+  const mounts = [
+    ...['/tmp', HOME].map((path) => ['--tmpfs', path]),
+    ...shown.map((path) => ['--ro-bind', path, path]),
+    ...[...policy.writable, ...pinnedFolders(policy)].map((path) => ['--bind-fd', pass(path), path]),
+    ...[...policy.git.readOnly.keys()].map((path) => ['--ro-bind-fd', pass(path), path]),
+  ];
+  const depth = (mount: string[]): number => mount.at(-1)?.split('/').length ?? 0;
+  return [
+    ...['--proc', '/proc', '--dev', '/dev'],
+    ...links.flatMap(([path, target]) => ['--symlink', target, path]),
+    ...mounts.sort((a, b) => depth(a) - depth(b)).flat(),
+  ];
+}
+
+export function startInBubblewrap({ policy, stdio, files, doors }: Start): Started {
+  const bwrap = findOnPath('bwrap');
+  if (!bwrap) throw new Problem('bubblewrap is not installed');
+  const held: number[] = [];
+  /** From descriptor 4 on: an open file, or bytes to be read. */
+  const passed: (number | string | Buffer)[] = [];
+  const pass = (item: number | string | Buffer): string => String(passed.push(item) + 3);
+  try {
+    const options = [
+      ...['--unshare-all', '--unshare-user', '--hostname', 'sandbox', '--cap-drop', 'ALL', '--die-with-parent'],
+      ...['--seccomp', pass(seccompFilter())],
+      ...mountsOf(policy, (path) => pass(hold(path, held))),
+      ...Object.entries(files).flatMap(([name, text]) => ['--file', pass(text), `${HOME}/${name}`]),
+      ...['--remount-ro', '/', '--chdir', policy.workspace ?? HOME],
+      ...Object.entries({ HOME, ...policy.variables }).flatMap((variable) => ['--setenv', ...variable]),
+      ...['--unsetenv', 'NODE_CHANNEL_FD', '--unsetenv', 'NODE_CHANNEL_SERIALIZATION_MODE'],
+    ];
+    // Not on the command line, where every user of the machine could read the run's token.
+    const args = ['--args', pass(`${options.join('\0')}\0`), '--'];
+    const command = doors.size > 0 ? bridged(policy.command, [...doors.keys()]) : policy.command;
+    // `detached` does what --new-session would, and leaves the sandbox's first process in a group that we can end.
+    const channel = doors.size > 0 ? 'ipc' : 'ignore';
+    const given: Slot[] = [...stdio, channel, ...passed.map((item) => (typeof item === 'number' ? item : 'pipe'))];
+    const child = spawn(bwrap, [...args, ...command], {
+      env: {},
+      detached: true,
+      stdio: overInherited(given, hold('/dev/null', held)),
+    });
+    for (const [index, item] of passed.entries()) {
+      if (typeof item !== 'number')
+        (child.stdio.at(index + 4) as Writable | undefined)?.on('error', () => {}).end(item);
+    }
+    const servers = serveDoors(child, doors);
+    return {
+      child,
+      release: () => {
+        for (const server of servers) server.close();
+      },
+    };
+  } finally {
+    for (const descriptor of held) closeSync(descriptor);
+  }
+}

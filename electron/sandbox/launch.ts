@@ -1,0 +1,85 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
+import { messageOf, Problem } from '../../shared/problem.ts';
+import { startInBubblewrap } from './bubblewrap.ts';
+import { explainFailure } from './explain-failure.ts';
+import { makeMissing, removePlanted } from './git-guards.ts';
+import type { Network } from './network.ts';
+import { startInSeatbelt, startUnconfined } from './on-host.ts';
+import { ownNode } from './own-node.ts';
+import { policyOf, type View } from './policy.ts';
+import type { Start, Started } from './start.ts';
+import { type Limits, type Running, supervise } from './supervise.ts';
+
+const PROBE_SECONDS = 20;
+const WALLS: Partial<Record<NodeJS.Platform, (start: Start) => Started>> = {
+  linux: startInBubblewrap,
+  darwin: startInSeatbelt,
+};
+
+export interface Launch extends View, Limits {
+  /** Without it, the program has no network and no proxy. */
+  network?: Network;
+  /** Put into the private home, by relative path. */
+  files?: Start['files'];
+  /** Pipes by default. */
+  stdio?: Start['stdio'];
+  /** No walls: only the environment allowlist and the limits hold. It takes the user's opt-in. */
+  unconfined?: boolean;
+}
+
+async function start(job: Launch, starter: (start: Start) => Started): Promise<Running> {
+  const { files = {}, stdio = ['pipe', 'pipe', 'pipe'] } = job;
+  const network = job.network && (await (await import('./network.ts')).openNetwork(job.network));
+  try {
+    const variables = { ...network?.variables, ...job.variables };
+    const policy = policyOf({ ...job, variables }, network && [ownNode.tree]);
+    makeMissing(policy.git);
+    const { child, release } = starter({ policy, stdio, files, doors: network?.doors ?? new Map() });
+    return supervise(child, job, () => {
+      network?.close();
+      removePlanted(policy.git);
+      release();
+    });
+  } catch (error) {
+    network?.close();
+    throw error;
+  }
+}
+
+async function probe(): Promise<string | undefined> {
+  const starter = WALLS[process.platform];
+  if (!starter)
+    return 'this system has neither bubblewrap nor sandbox-exec: run Chaperone on Linux, on macOS or under WSL 2.';
+  const workspace = mkdtempSync(join(tmpdir(), 'chaperone-probe-'));
+  try {
+    const trial = { command: ['/bin/sh', '-c', 'echo ok'], workspace, dataFolder: `${workspace}-data` };
+    const { stdout, stderr, ended } = await start({ ...trial, seconds: PROBE_SECONDS }, starter);
+    const [output, errors] = await Promise.all([text(stdout), text(stderr), ended]);
+    return output === 'ok\n' ? undefined : explainFailure(errors);
+  } catch (error) {
+    return explainFailure(messageOf(error));
+  } finally {
+    rmSync(workspace, { recursive: true, force: true });
+  }
+}
+
+let probed: Promise<string | undefined> | undefined;
+
+/** Why there is no sandbox, and the fix. It tries the real flags; only a success is remembered. */
+export async function sandboxFault(): Promise<string | undefined> {
+  probed ??= probe();
+  const fault = await probed;
+  if (fault) probed = undefined;
+  return fault && `There is no working sandbox, as ${fault}`;
+}
+
+/** Starts a command in the sandbox (P7). Throws a `Problem` if there is none, or if the view would expose too much. */
+export async function launch(job: Launch): Promise<Running> {
+  if (job.unconfined) return start(job, startUnconfined);
+  const [fault, starter] = [await sandboxFault(), WALLS[process.platform]];
+  if (fault || !starter) throw new Problem(fault);
+  return start(job, starter);
+}

@@ -1,0 +1,45 @@
+import { dirname } from 'node:path';
+import { type Policy, pinnedFolders } from './policy.ts';
+
+const RULES = `(version 1)
+(deny default)
+(allow process-fork process-exec)
+(allow signal process-info* (target same-sandbox))
+(allow sysctl-read (sysctl-name-prefix "hw.") (sysctl-name-prefix "machdep.cpu.") (sysctl-name-prefix "kern.os")
+  (sysctl-name "kern.version" "kern.hostname" "kern.argmax" "kern.maxfilesperproc" "kern.usrstack64" "vm.loadavg"))
+(allow mach-lookup (global-name "com.apple.system.opendirectoryd.libinfo"))
+(allow file-read* (literal "/" "/etc" "/tmp" "/var" "/dev/random" "/dev/urandom"))
+(allow file-read* file-write-data (literal "/dev/null" "/dev/zero") (subpath "/dev/fd"))`;
+
+function ancestorsOf(path: string): string[] {
+  return dirname(path) === path ? [] : [dirname(path), ...ancestorsOf(dirname(path))];
+}
+
+/**
+ * The arguments for sandbox-exec. Paths travel as parameters and never as the profile's text, so that no folder's name
+ * can add a rule. Of two rules that match, the later holds.
+ */
+export function seatbeltArguments(
+  policy: Policy,
+  place: { system: string[]; home: string; ports: number[] },
+): string[] {
+  const parameters: string[] = [];
+  const rule = (head: string, filter: 'subpath' | 'literal', paths: string[]): string[] => {
+    const filters = [...new Set(paths)].map((path) => `(${filter} (param "P${parameters.push(path) - 1}"))`);
+    // A rule without a filter would hold for every path.
+    return filters.length > 0 ? [`(${head} ${filters.join(' ')})`] : [];
+  };
+  const writable = [...policy.writable, place.home];
+  const visible = [...place.system, ...policy.readable, ...writable];
+  const profile = [
+    RULES,
+    ...rule('allow file-read-metadata', 'literal', visible.flatMap(ancestorsOf)),
+    ...rule('allow file-read* file-map-executable', 'subpath', visible),
+    ...rule('allow file-write*', 'subpath', writable),
+    ...rule('deny file-write*', 'subpath', [...policy.git.readOnly.keys(), ...policy.git.absent]),
+    ...rule('deny file-write-unlink', 'literal', [...writable, ...pinnedFolders(policy)]),
+    ...place.ports.map((port) => `(allow network-outbound (remote tcp "localhost:${port}"))`),
+  ];
+  const definitions = parameters.flatMap((path, index) => ['-D', `P${index}=${path}`]);
+  return [...definitions, '-p', profile.join('\n'), '--', ...policy.command];
+}
