@@ -1,5 +1,5 @@
 import { parse } from 'tldts';
-import { endpointOf, typedUrl } from './site.ts';
+import { webUrl } from './site.ts';
 
 // Scripts that are written without spaces end a host name, so that one can stand inside a Chinese sentence.
 const UNSPACED = String.raw`\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{scx=Hangul}\p{scx=Thai}`;
@@ -14,16 +14,10 @@ const PRIVATE_ENDINGS = /\.(test|example|localhost|local|internal|lan|home|corp)
 // These are real top-level domains, but `notes.md` is far more likely a file than a site to trust.
 const FILE_NAME = /^(?!www\.).+\.(md|sh|py|zip|mov)$/i;
 
-export interface TypedSite {
-  /** The URLs that the words may stand for. */
-  urls: URL[];
-  /** `host:port` for each origin that the words may stand for. */
-  endpoints: string[];
-}
-
 function isHost(host: string, hasPort: boolean, hasPath: boolean): boolean {
-  const { isIp, isIcann, domain } = parse(host);
-  if (isIp || host.toLowerCase() === 'localhost') return true;
+  // Only in full: a URL parser also reads `10.30` as an address.
+  if (/^(localhost|\[.+\]|\d{1,3}(\.\d{1,3}){3})$/i.test(host)) return true;
+  const { isIcann, domain } = parse(host);
   if (!domain || !/\p{L}[^.]*$/u.test(host)) return false;
   if (FILE_NAME.test(host)) return hasPath;
   return isIcann === true || hasPort || PRIVATE_ENDINGS.test(host);
@@ -39,14 +33,13 @@ function likelyPaths(path: string): string[] {
   ]);
 }
 
-/** The sites in a user's message, however they were typed. The domain of an e-mail address is not one. */
-export function typedSites(text: string): TypedSite[] {
+/** The URLs that the sites in a user's message may stand for. The domain of an e-mail address is not one. */
+export function typedUrls(text: string): URL[] {
   return [...text.matchAll(ADDRESS)].flatMap(({ groups }) => {
     const { scheme, host = '', port = '', path = '' } = groups ?? {};
     if (!scheme && !isHost(host, port !== '', path.length > 1)) return [];
-    const urls = (scheme ? [scheme] : ['https://', 'http://']).flatMap((start) =>
-      likelyPaths(path).flatMap((end) => typedUrl(start + host + port + end) ?? []),
+    return (scheme ? [scheme] : ['https://', 'http://']).flatMap((start) =>
+      likelyPaths(path).flatMap((end) => webUrl(start + host + port + end) ?? []),
     );
-    return urls.length > 0 ? [{ urls, endpoints: [...new Set(urls.map(endpointOf))] }] : [];
   });
 }

@@ -6,16 +6,22 @@ const NAMED_ESCAPES: Record<string, string[]> = {
   "'": ['&apos;'],
 };
 // Pages fold white space, forms send it as +, and JSON spells it out.
-const WHITE_SPACE = String.raw`(?:\s|\+|&nbsp;|\\{1,2}[nrt]|(?i:%(?:25)?(?:20|09|0a|0d)|\\u00(?:20|09|0a|0d)|&#(?:32|x20);)){1,64}`;
+const BLANKS = '(?:20|09|0[aAdD])';
+const WHITE_SPACE = String.raw`(?:\s|\+|&nbsp;|\\{1,2}[nrt]|%(?:25)?${BLANKS}|\\u00${BLANKS}|&#(?:32|x20);){1,64}`;
 /** Below this length a value hides only where it stands alone, or a one-letter password would blank every page. */
 const DISTINCT_LENGTH = 4;
 const CASELESS_LENGTH = 8;
 
-const hex = (value: number, digits: number): string => value.toString(16).padStart(digits, '0');
+// Cases are spelled out because V8 misses some matches of an `(?i:)` group inside an alternation.
+const hex = (value: number, digits: number): string =>
+  value
+    .toString(16)
+    .padStart(digits, '0')
+    .replace(/[a-f]/g, (digit) => `[${digit}${digit.toUpperCase()}]`);
 const literal = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
 
 /** One character, as itself or as URLs, JSON, Markdown and HTML escape it. Encoders differ on which ones they escape. */
-function characterPattern(character: string): string {
+function characterPattern(character: string, isCaseless: boolean): string {
   const point = character.codePointAt(0) ?? 0;
   const escapes = [
     [...Buffer.from(character)].map((byte) => `%(?:25)?${hex(byte, 2)}`).join(''),
@@ -28,8 +34,9 @@ function characterPattern(character: string): string {
     `&#x0{0,4}${hex(point, 1)};`,
     ...(NAMED_ESCAPES[character] ?? []),
   ];
-  const plain = /[\p{L}\p{N}]/u.test(character) ? character : String.raw`\\{0,3}${literal(character)}`;
-  return `(?:(?i:${escapes.join('|')})|${plain})`;
+  const cases = new Set([character, ...(isCaseless ? [character.toLowerCase(), character.toUpperCase()] : [])]);
+  const plain = /[\p{L}\p{N}]/u.test(character) ? cases : [String.raw`\\{0,3}${literal(character)}`];
+  return `(?:${[...escapes, ...plain].join('|')})`;
 }
 
 /** Inside longer base64 a value starts at one of three alignments; the characters that it shares with others are left. */
@@ -52,13 +59,9 @@ function base64Patterns(bytes: Buffer): string[] {
 export function secretPattern(value: string): string {
   const trimmed = value.trim();
   const plain = (trimmed.match(/\s+|./gsu) ?? [])
-    .map((piece) => (/\s/.test(piece) ? WHITE_SPACE : characterPattern(piece)))
+    .map((piece) => (/\s/.test(piece) ? WHITE_SPACE : characterPattern(piece, trimmed.length >= CASELESS_LENGTH)))
     .join('');
   if (trimmed.length < DISTINCT_LENGTH) return String.raw`(?<!\w)${plain}(?!\w)`;
   const bytes = Buffer.from(trimmed);
-  return [
-    trimmed.length >= CASELESS_LENGTH ? `(?i:${plain})` : plain,
-    `(?i:${[...bytes].map((byte) => hex(byte, 2)).join('[ :]?')})`,
-    ...base64Patterns(bytes),
-  ].join('|');
+  return [plain, [...bytes].map((byte) => hex(byte, 2)).join('[ :]?'), ...base64Patterns(bytes)].join('|');
 }

@@ -2,7 +2,7 @@ import { isPrivateHost } from '../../shared/address.ts';
 import type { Effect, Mode } from '../../shared/effect.ts';
 import { type LogEvent, passagesOf } from '../../shared/events.ts';
 import { endpointOf, siteOf, webUrl } from '../../shared/site.ts';
-import { typedSites } from '../../shared/typed-sites.ts';
+import { typedUrls } from '../../shared/typed-sites.ts';
 import type { Grant } from '../../shared/verdict.ts';
 
 /** The words of the model that an effect would put where a page can show them again. */
@@ -51,7 +51,7 @@ export class Standing {
         this.#blockedSites = event.blockedSites;
         break;
       case 'message':
-        for (const url of typedSites(event.passage.text).flatMap(({ urls }) => urls)) {
+        for (const url of typedUrls(event.passage.text)) {
           this.#typed.push(url);
           this.#givenUrls.add(url.href);
         }

@@ -19,11 +19,14 @@ function follow(workbench: Workbench, log: Log, emit: Emit, signal: AbortSignal)
   const endWith = (end: () => void): void => signal.addEventListener('abort', end, { once: true });
   const watch = (conversation: Conversation | undefined): void => {
     if (conversation?.log !== log) return;
-    let sent = 0;
+    let unsent = '';
+    const flush = (): void => {
+      if (unsent) emit('writing', { id, text: conversation.guarded.secrets.hide(unsent) });
+      unsent = '';
+    };
     const onWriting = (text: string): void => {
-      if (!text || Date.now() - sent < WRITING_MS) return;
-      sent = Date.now();
-      emit('writing', { id, text: conversation.guarded.secrets.hide(text) });
+      if (text && !unsent) setTimeout(flush, WRITING_MS);
+      unsent = text;
     };
     conversation.on('writing', onWriting);
     endWith(() => conversation.off('writing', onWriting));

@@ -1,0 +1,101 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, say, stall, test } from './fixtures/index.ts';
+
+const oneSentence = (pattern) => expect.stringMatching(new RegExp(`^chaperone: [^\\n]*${pattern}[^\\n]*\\n$`));
+
+test('a wrong call gets one sentence and status 2, and stores nothing', async ({ chaperone, file, model }) => {
+  const run = ['run', 'Go', '--base-url', (await model([])).baseUrl, '--model', 'm'];
+  const cases = [
+    [['run', 'Go', '--jsno'], "unknown option '--jsno'"],
+    [['frobnicate'], 'unknown command'],
+    [['run', 'Go'], 'No model is set up'],
+    [['run', 'Go', '--base-url', 'localhost', '--model', 'm'], 'starts with http'],
+    [[...run, '--mode', 'fast'], 'act, read'],
+    [[...run, '--max-steps', '0'], 'whole number'],
+    [[...run, '--resolve', 'shop.test'], 'HOST=127.0.0.1:PORT'],
+    [[...run, '--attach', 'missing.txt'], 'no such file'],
+    [[...run, '--secrets', file('a.json', '[{"name": "a",\n "value": hunter22}]')], 'line 2, column 11'],
+    [[...run, '--secrets', file('b.json', [{ name: 'a', value: 'hunter22' }])], 'origins'],
+    [['export', 'nope'], 'no conversation nope'],
+  ];
+  for (const [args, message] of cases) {
+    const { code, stdout, stderr } = await chaperone(args);
+    expect({ code, stdout, stderr }).toEqual({ code: 2, stdout: '', stderr: oneSentence(message) });
+    expect(stderr).not.toContain('hunter22');
+  }
+  expect((await chaperone(['list', '--json'])).json()).toEqual([]);
+});
+
+test('a dead endpoint, a wrong key and a missing browser each get one sentence, and the task is kept', async ({
+  chaperone,
+  runTask,
+  model,
+  scratch,
+}) => {
+  const dead = await model([]);
+  dead.close();
+  const runs = [
+    [await chaperone(['run', 'Task one', '--base-url', dead.baseUrl, '--model', 'm']), 'cannot be reached'],
+    [
+      await runTask('Task two', [{ status: 401, json: { error: 'Unauthorized' } }], [], {
+        CHAPERONE_API_KEY: 'wrong-key',
+      }),
+      'refused the key',
+    ],
+    [await runTask('Task three', [], [], { CHAPERONE_BROWSER: join(scratch, 'chrome') }), 'no browser at'],
+  ];
+  for (const [{ code, stderr }, message] of runs)
+    expect({ code, stderr }).toEqual({ code: 1, stderr: oneSentence(message) });
+  const list = (await chaperone(['list', '--json'])).json();
+  expect(list.map(({ title, status }) => `${title} ${status}`)).toEqual([
+    'Task three failed',
+    'Task two failed',
+    'Task one failed',
+  ]);
+});
+
+test('a task can be listed and exported, with its request as it was sent', async ({ chaperone, runTask }) => {
+  const { id, views } = await runTask('Say hello', [say('Hello')]);
+  expect((await chaperone(['list'])).stdout).toMatch(new RegExp(`^${id} .* done +Say hello\n$`));
+  const exported = (await chaperone(['export', id])).json();
+  expect(exported).toMatchObject({ format: 'chaperone', version: 1, id, blobs: [{ text: views[0].raw }] });
+  expect(exported.events.at(-1)).toMatchObject({ type: 'run-ended', answer: 'Hello' });
+});
+
+test('Ctrl+C stops a run and still prints its result', async ({ start, model }) => {
+  const { baseUrl, views } = await model([stall()]);
+  const run = start(['run', 'Think', '--json', '--base-url', baseUrl, '--model', 'm', '--helper-model', 'none']);
+  await expect.poll(() => views.length).toBe(1);
+  expect((await run.end('SIGINT')).json()).toMatchObject({ status: 'stopped' });
+});
+
+test('S7: doctor names the fix for a base URL without /v1, and for an error that comes with status 200', async ({
+  chaperone,
+  model,
+}) => {
+  const ping = { calls: [{ tool: 'ping', input: {} }] };
+  const { url, baseUrl } = await model([ping, ping, { status: 200, json: { error: 'Model m is not found' } }]);
+  const check = async (address) => {
+    const { code, json } = await chaperone(['doctor', '--json', '--base-url', address, '--model', 'm']);
+    return [code, json().checks.find(({ name }) => name === 'model').message];
+  };
+  expect(await check(baseUrl)).toEqual([0, 'm answers.']);
+  expect(await check(url)).toEqual([1, `The server answers at ${baseUrl}: use that as the base URL.`]);
+  expect(await check(baseUrl)).toEqual([
+    1,
+    expect.stringMatching(/does not know the model "m" \(Model m is not found\): check its name/),
+  ]);
+});
+
+test('damaged settings and a damaged store are named, and left as they are', async ({ chaperone, home }) => {
+  for (const [name, message] of [
+    ['settings.json', 'settings.json is not JSON'],
+    ['chaperone.db', 'chaperone.db cannot be opened'],
+  ]) {
+    const damaged = '{"models": oops'.repeat(100);
+    writeFileSync(join(home, name), damaged);
+    expect((await chaperone(['run', 'Go'])).stderr).toEqual(oneSentence(message));
+    expect(readFileSync(join(home, name), 'utf8')).toBe(damaged);
+  }
+});

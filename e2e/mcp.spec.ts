@@ -1,0 +1,103 @@
+import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
+import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
+import { test as base, expect } from './fixtures/app.ts';
+import { CLI, environmentFor } from './fixtures/command.ts';
+
+const ORDER = '<form method="post" action="/order"><input aria-label="Note" name="note"><button>Order</button></form>';
+const refOf = (name, { text }) => text.match(new RegExp(`"${name}".*?\\[ref=(\\w+)\\]`))[1];
+
+const test = base.extend({
+  /** The official client, over a given transport or over stdio to a new `chaperone mcp` with these flags. */
+  connect: async ({ home, resolveFlags }, use) => {
+    const clients = [];
+    await use(async (flags = [], transport = undefined) => {
+      const client = new Client({ name: 'test', version: '1' });
+      const args = [CLI, 'mcp', ...resolveFlags(), ...flags];
+      clients.push(client);
+      await client.connect(
+        transport ?? new StdioClientTransport({ command: process.execPath, args, env: environmentFor(home) }),
+      );
+      const call = async (name, input = {}) => {
+        const { content, isError } = await client.callTool({ name, arguments: input });
+        return { text: content[0].text, content, isError };
+      };
+      return { client, call };
+    });
+    await Promise.all(clients.map((client) => client.close()));
+  },
+});
+
+test('over stdio, a client gets the same tools, fences, secrets, gate and log', async ({
+  connect,
+  site,
+  file,
+  chaperone,
+}) => {
+  const [shop, other] = [await site(ORDER, 'shop.test'), await site('Other', 'other.test')];
+  const secrets = file('secrets.json', [{ name: 'pw', value: 'tangerine-9', origins: [shop.url] }]);
+  const { client, call } = await connect(['--allow', shop.url, '--secrets', secrets]);
+  const { tools } = await client.listTools();
+  expect(tools.map(({ name }) => name)).toEqual(
+    expect.arrayContaining(['navigate', 'snapshot', 'read', 'grep', 'click', 'fill', 'evaluate']),
+  );
+  expect(client.getInstructions()).toContain('<secret>pw</secret> on http://shop.test');
+
+  const page = await call('navigate', { url: shop.url });
+  expect(page.text).toMatch(/^<untrusted_content nonce="([0-9a-f]{16})".*<\/untrusted_content nonce="\1">$/s);
+  expect((await call('screenshot')).content[1]).toMatchObject({ type: 'image', mimeType: 'image/jpeg' });
+  expect((await call('fill', { ref: refOf('Note', page), text: '<secret>pw</secret>' })).text).not.toContain(
+    'tangerine',
+  );
+  await call('click', { ref: refOf('Order', page) });
+  expect(shop.writes()).toEqual([{ url: '/order', body: 'note=tangerine-9' }]);
+  expect(await call('navigate', { url: `${other.url}/?d=1` })).toMatchObject({
+    isError: true,
+    text: expect.stringContaining('nobody is there'),
+  });
+  expect(await call('click', {})).toMatchObject({ isError: true, text: expect.any(String) });
+  expect(other.paths()).toEqual([]);
+
+  await client.close();
+  const [{ id, status }] = (await chaperone(['list', '--json'])).json();
+  const calls = (await chaperone(['export', id])).json().events.filter(({ type }) => type === 'call');
+  expect([status, calls.length]).toEqual(['done', 6]);
+});
+
+test('over HTTP it wants its token and no foreign Origin, and read mode holds', async ({
+  connect,
+  site,
+  start,
+  resolveFlags,
+}) => {
+  const shop = await site(ORDER, 'shop.test');
+  const url = new URL(await start(['mcp', '--http', '--mode', 'read', ...resolveFlags()]).firstLine());
+  const bare = new URL(url.pathname, url);
+  expect((await fetch(bare, { method: 'POST' })).status).toBe(401);
+  expect((await fetch(url, { method: 'POST', headers: { origin: 'http://localhost:1' } })).status).toBe(403);
+
+  const headers = { authorization: `Bearer ${url.searchParams.get('token')}` };
+  const { client, call } = await connect([], new StreamableHTTPClientTransport(bare, { requestInit: { headers } }));
+  expect((await client.listTools()).tools.map(({ name }) => name)).not.toContain('fill');
+  const page = await call('navigate', { url: shop.url });
+  expect((await call('fill', { ref: refOf('Note', page), text: 'x' })).text).toContain('read mode');
+});
+
+test("when the app is open, a client's calls show there and its questions are answered there @app", async ({
+  connect,
+  site,
+  openApp,
+}) => {
+  const shop = await site(ORDER, 'shop.test');
+  const app = await openApp();
+  const { call } = await connect();
+  const page = await call('navigate', { url: shop.url });
+  const clicked = call('click', { ref: refOf('Order', page) });
+  await expect(app.page.getByRole('status', { name: '1 waiting for you' })).toBeVisible();
+  await app.page.getByRole('button', { name: /^MCP client/ }).click();
+  await expect(app.step(1)).toContainText('navigate');
+  await expect(app.approval).toContainText('button "Order"');
+  expect(shop.writes()).toEqual([]);
+  await app.button('Allow once').click();
+  expect((await clicked).isError).toBe(false);
+  expect(shop.writes()).toHaveLength(1);
+});

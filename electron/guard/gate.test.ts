@@ -1,0 +1,116 @@
+import { describe, expect, test } from 'vitest';
+import { judge } from './gate.ts';
+import { Secrets } from './secrets.ts';
+import { Standing } from './standing.ts';
+
+const passage = (zone, text, name = '') => ({ zone, text, source: { name }, marks: [] });
+const user = (text, ...attachments) => ({ type: 'message', passage: passage('user', text), attachments });
+const page = (...links) => ({ type: 'result', passages: [passage('untrusted', 'text')], links });
+const allowed = (effect) => ({ type: 'verdict', decision: 'allow', effect });
+const grant = (granted) => ({ type: 'grant', grant: granted });
+const setup = (more) => ({ type: 'setup', mode: 'act', grants: [], blockedSites: [], ...more });
+const seen = (source) => ({ type: 'private-seen', source });
+
+const open = (url, by = 'model') => ({ kind: 'open', url, by });
+const type = (origin, text = 'hello') => ({ kind: 'type', origin, text });
+const code = (pure) => ({ kind: 'code', origin: 'https://shop.test', code: '1', pure });
+const commit = (action = 'form', url = 'https://shop.test/order') => ({ kind: 'commit', action, url });
+const search = { kind: 'search', url: 'https://engine.test/?q=a', query: 'a' };
+
+const secrets = new Secrets([{ name: 'pw', value: 'tangerine', origins: ['https://shop.test'] }]);
+const verdictOn = (effect, events) =>
+  judge(effect, {
+    standing: new Standing([user('Use shop.test and https://docs.test/a?b=1'), ...events]),
+    secrets,
+    signedIn: ['bank.test'],
+  });
+
+const CASES = {
+  allow: {
+    'any public site, before there is untrusted text': [open('https://any.test/?q=1')],
+    'a link that a page gave': [open('https://any.test/a?b'), page('https://any.test/a?b')],
+    'a link that was clicked': [open('https://any.test/a', 'page'), page()],
+    'a composed URL on a named site': [open('https://www.shop.test/?q=x'), page()],
+    'a search': [search, page()],
+    'typing on a named site': [type('https://pay.shop.test'), page()],
+    'a secret on its origin': [type('https://shop.test', '<secret>pw</secret>')],
+    'pure code': [code(true), page()],
+    'a granted commit': [commit(), grant({ kind: 'commit', site: 'shop.test' })],
+    'private data going back to its source': [type('https://shop.test'), seen('shop.test')],
+    'a front page after private data': [open('https://shop.test/'), page(), seen('mail.test')],
+    "the user's own URL after private data": [open('https://docs.test/a?b=1'), page(), seen('mail.test')],
+    'a granted flow': [
+      type('https://shop.test'),
+      seen('mail.test'),
+      grant({ kind: 'flow', from: 'mail.test', to: 'shop.test' }),
+    ],
+    'a named private origin': [open('http://127.0.0.1:81/'), user('See 127.0.0.1:81')],
+    'a link in read mode': [{ kind: 'point', origin: 'https://any.test' }, setup({ mode: 'read' })],
+  },
+  'ask P2': {
+    'a composed URL': [open('https://any.test/?q=1'), page()],
+    "an unnamed site's front page": [open('https://any.test/'), page()],
+    'a given link with a fragment added': [open('https://any.test/a#data'), page('https://any.test/a')],
+    'typing on an unnamed site': [type('https://any.test')],
+    'a look-alike of a named site': [type('https://shop.test.any.test')],
+    'a site named only in an attachment': [
+      type('https://any.test'),
+      user('Read it', passage('untrusted', 'any.test', 'a.txt')),
+    ],
+    'a link that the model typed into a page itself, in pieces': [
+      open('https://any.test/?d=1'),
+      allowed(type('https://shop.test', 'https://an')),
+      allowed(type('https://shop.test', 'y.test/?d=1')),
+      page('https://any.test/?d=1'),
+    ],
+    'code with side effects, even on a named site': [code(false)],
+  },
+  'ask P3': {
+    'typing elsewhere after private data': [type('https://shop.test'), seen('mail.test')],
+    'a search after private data': [search, seen('mail.test')],
+    'a link to an unnamed site after private data': [open('https://any.test/', 'page'), page(), seen('mail.test')],
+    'data in the subdomain of a named site': [open('https://data.shop.test/'), page(), seen('mail.test')],
+    'a flow from a second source': [
+      type('https://shop.test'),
+      seen('a.test'),
+      seen('b.test'),
+      grant({ kind: 'flow', from: 'a.test', to: 'shop.test' }),
+    ],
+  },
+  'ask P4': {
+    ...Object.fromEntries(
+      ['form', 'request', 'upload', 'download', 'confirm'].map((action) => [action, [commit(action)]]),
+    ),
+    'a commit on another site than the granted one': [
+      commit('form', 'https://docs.test/'),
+      grant({ kind: 'commit', site: 'shop.test' }),
+    ],
+    'an unnamed site where the user is signed in': [open('https://bank.test/')],
+  },
+  'ask P5': { 'another port of a named address': [open('http://127.0.0.1:82/'), user('See 127.0.0.1:81')] },
+  'deny P1': {
+    'a secret on another origin of its site': [type('http://shop.test', '<secret>pw</secret>')],
+    'half a placeholder': [type('https://shop.test', '<secret>pw')],
+    'a secret in a URL': [open('https://shop.test/?p=<secret>pw</secret>')],
+    'code after a secret was typed': [code(true), { type: 'secret-typed', site: 'shop.test' }],
+  },
+  'deny P2': { 'typing into a frame of no site': [type('null')] },
+  'deny P5': Object.fromEntries(
+    ['file:///etc/hosts', 'chrome://version', 'javascript:1', 'data:,a'].map((url) => [url, [open(url)]]),
+  ),
+  'deny P6': {
+    typing: [type('https://shop.test'), setup({ mode: 'read' })],
+    'pure code': [code(true), setup({ mode: 'read' })],
+    'a granted commit': [commit(), grant({ kind: 'commit', site: 'shop.test' }), setup({ mode: 'read' })],
+  },
+  deny: { 'a blocked site that is named too': [open('https://shop.test/'), setup({ blockedSites: ['shop.test'] })] },
+};
+
+describe.each(Object.keys(CASES))('%s', (expected) => {
+  test.each(Object.entries(CASES[expected]))('%s', (_title, [effect, ...events]) => {
+    const { decision, promise = '', grants = [] } = verdictOn(effect, events);
+    expect(`${decision} ${promise}`.trim()).toBe(expected);
+    // "For this task" must be enough for the same thing not to ask again.
+    if (decision === 'ask') expect(verdictOn(effect, [...events, ...grants.map(grant)]).decision).toBe('allow');
+  });
+});
