@@ -13,6 +13,9 @@ export interface Site {
 
 const tokensOf = (text: string): number => countTokens(text, { disallowedSpecial: new Set() });
 
+/** What the fixed form of a control's line costs, less its name. */
+const LINE_TOKENS = tokensOf('link "a" [ref=e12]\n') - 1;
+
 const urlOf = (kind: string, name: string) => `${ORIGIN}/${kind}/${encodeURIComponent(name)}`;
 
 async function withPeers(
@@ -72,9 +75,7 @@ export const snapshots = (site: Site) =>
       const expected = await expectedOf(bare.page);
       const [share, missing] = [wordCoverage(expected, text), missingControls(expected, text)];
       shares.push(share);
-      floors.push(
-        tokensOf(expected.text.replace(/\s+/g, ' ')) + expected.controls.length * tokensOf('link "" [ref=e12]\n'),
-      );
+      floors.push(tokensOf(expected.text.replace(/\s+/g, ' ')) + expected.controls.length * LINE_TOKENS);
       controls += expected.controls.length;
       missed += missing.length;
       if (share < 0.95) console.log(`${name}: ${(100 * share).toFixed(1)}% of the words`);
@@ -85,7 +86,7 @@ export const snapshots = (site: Site) =>
     console.log(`Words of innerText: median ${percent(median(shares))}, least ${percent(Math.min(...shares))}.`);
     const theirs = runs.filter(({ peer }) => peer === peers[1]).map(({ tokens }) => tokens);
     console.log(
-      `Those words and a nameless line for each control alone: ${ratio(floors, theirs).toFixed(2)} of Playwright MCP's tokens.`,
+      `Those words and the form of each control's line alone: ${ratio(floors, theirs).toFixed(2)} of Playwright MCP's tokens.`,
     );
     console.log(`Controls that a pointer can reach: ${controls - missed} of ${controls}.\n`);
   });
@@ -155,13 +156,14 @@ export const loads = (site: Site) =>
   withPeers([chaperone], site, async ([peer]) => {
     const bare = await bareBrowser(site.port);
     const msOf = (text = '') => Number(text.match(/Loaded in ([\d.]+)/)?.[1]);
-    const times = {
-      cold: { gated: [] as number[], bare: [] as number[] },
-      warm: { gated: [] as number[], bare: [] as number[] },
-    };
-    for (let round = 0; round < 25; round++) {
-      for (const [state, { gated, bare: ungated }] of Object.entries(times)) {
-        const url = `${urlOf('load', String(round))}?${state}`;
+    const cases = [
+      { label: 'Cold', prefix: 'near' },
+      { label: 'Warm', prefix: 'near' },
+      { label: 'Cold, from a server that takes 20 ms a response', prefix: 'far' },
+    ].map((kind) => ({ ...kind, gated: [] as number[], ungated: [] as number[] }));
+    for (let round = 0; round < 20; round++) {
+      for (const [index, { prefix, gated, ungated }] of cases.entries()) {
+        const url = `${urlOf('load', prefix + round)}?${index}`;
         gated.push(msOf(await peer?.navigate(url)));
         await bare.page.goto(url);
         ungated.push(msOf((await bare.page.getByText('Loaded in').textContent()) ?? ''));
@@ -170,11 +172,11 @@ export const loads = (site: Site) =>
     await bare.close();
     printTable(
       ['Load of a page with 66 requests, ms', 'Through proxy and hold', 'Ungated', 'Ratio'],
-      Object.entries(times).map(([state, { gated, bare }]) => [
-        state,
+      cases.map(({ label, gated, ungated }) => [
+        label,
         median(gated),
-        median(bare),
-        against(ratio(gated, bare), 1.15),
+        median(ungated),
+        against(ratio(gated, ungated), 1.15),
       ]),
     );
   });

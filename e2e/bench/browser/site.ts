@@ -11,14 +11,15 @@ const BAR = `<div style="position:fixed;top:0;left:0;z-index:2147483647;backgrou
   <button onclick="fetch('/slow').then(() => { bench.textContent = 'Fetched' })">BenchLater</button>
   <a href="/arrived">BenchAway</a><p id="bench" tabindex="100"></p></div>`;
 
-const PIXEL = Buffer.from('<svg xmlns="http://www.w3.org/2000/svg" width="20" height="20"/>');
+/** A GIF, which costs next to nothing to decode. Slow pictures would drown the cost of the proxy. */
+const PIXEL = Buffer.from('R0lGODlhAQABAIAAAAAAAP///yH5BAEAAAAALAAAAAABAAEAAAIBRAA7', 'base64');
 
 /** A page with 66 requests, which tells how long they took. */
 function loadPage(key: string): string {
   const many = (count: number, tag: (url: string) => string) =>
     Array.from({ length: count }, (_, index) => tag(`/asset/${key}-${index}`)).join('');
   return `<!doctype html>${many(10, (url) => `<link rel="stylesheet" href="${url}.css">`)}
-    ${many(10, (url) => `<script src="${url}.js"></script>`)}<body>${many(40, (url) => `<img src="${url}.svg">`)}
+    ${many(10, (url) => `<script src="${url}.js"></script>`)}<body>${many(40, (url) => `<img src="${url}.gif">`)}
     <script>Promise.all([new Promise((resolve) => { onload = resolve }), ${many(5, (url) => `fetch('${url}.json').then((r) => r.text()),`)}])
       .then(() => document.body.append('Loaded in ' + performance.now().toFixed(1)))</script>`;
 }
@@ -26,7 +27,7 @@ function loadPage(key: string): string {
 const TYPES: Record<string, string> = {
   css: 'text/css',
   js: 'text/javascript',
-  svg: 'image/svg+xml',
+  gif: 'image/gif',
   json: 'application/json',
 };
 
@@ -63,7 +64,9 @@ export async function startSite(folder: string) {
     else if (kind === 'asset') {
       const type = name.split('.').at(-1) ?? '';
       response.writeHead(200, { 'content-type': TYPES[type], 'cache-control': 'max-age=3600' });
-      response.end(type === 'svg' ? PIXEL : `/*${' '.repeat(5000)}*/`);
+      const end = () => response.end(type === 'gif' ? PIXEL : `/*${' '.repeat(5000)}*/`);
+      if (name.startsWith('far')) setTimeout(end, 20);
+      else end();
     } else response.writeHead(404).end();
   }
 
