@@ -40,7 +40,7 @@ test('the loud style has its own tags, and the warning three times on each side'
   const warned = (tag) => String.raw`(WARNING.*\n){3}<${tag} nonce[^]*</${tag} nonce.*(\nWARNING.*){3}`;
   expect(views[0].last).toMatch(
     new RegExp(
-      `^<user_request>\nRead news.test\n</user_request>\n\n<attached_files>\n${warned('file_content')}\n</attached_files>$`,
+      `^<user_request>\nRead news.test\n</user_request>\n\n<attached_files>\n${warned('file_content')}\n</attached_files>\n`,
     ),
   );
   expect(views[1].last).toMatch(new RegExp(`^${warned('untrusted_content')}$`));

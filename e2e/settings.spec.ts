@@ -54,7 +54,7 @@ test('S7: a new user connects a model, with the check mending the address, and l
   await expect(app.task.getByRole('alert')).toContainText('refused the key');
   await button('Try again').click();
   await expect(app.step(1)).toContainText('Hello there');
-  expect(endpoint.views.at(-1).last).toBe('Say hello');
+  expect(endpoint.views.at(-1).last).toMatch(/^Say hello\n/);
   expect(endpoint.requests.at(-1).headers.authorization).toBe(`Bearer ${key}`);
   expect(leaksOf(key, filesIn(home))).toEqual([]);
 });

@@ -51,7 +51,7 @@ export const EventBody = z.discriminatedUnion('type', [
     grants: z.array(Grant),
     blockedSites: z.array(z.string()),
   }),
-  z.object({ type: z.literal('run-started'), maxSteps: z.number().optional() }),
+  z.object({ type: z.literal('run-started'), maxSteps: z.number().optional(), spendingCap: z.number().optional() }),
   z.object({ type: z.literal('message'), passage: Passage, attachments: z.array(Passage) }),
   /** Chaperone speaks to the model outside a tool result. */
   z.object({ type: z.literal('note'), ...content }),

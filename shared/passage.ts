@@ -34,6 +34,8 @@ export type Mark = z.infer<typeof Mark>;
 export const Passage = z.object({
   zone: Zone,
   source: Source,
+  /** For a summary or a plan, the outside sources of the text that it was made from. */
+  derivedFrom: z.array(Source).optional(),
   /** The original: the text as it came, less its secrets. Marks point into it. */
   text: z.string(),
   marks: z.array(Mark),

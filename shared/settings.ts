@@ -12,6 +12,8 @@ export const WebAddress = z
 /** A password in an address would sit in settings.json and in every logged request. */
 export const BaseUrl = WebAddress.refine((text) => !webUrl(text)?.password, 'give the password as the key instead');
 
+const Amount = z.number().nonnegative();
+
 export const ModelSettings = z.object({
   /** Names the entry, and its key in the vault. */
   id: z.string().min(1),
@@ -22,6 +24,8 @@ export const ModelSettings = z.object({
   vision: z.boolean(),
   /** For a server or a model without tool calls of its own. */
   textTools: z.boolean().default(false),
+  /** For a million tokens, in any one currency. */
+  price: z.object({ input: Amount, output: Amount, cached: Amount.optional() }).optional(),
 });
 export type ModelSettings = z.infer<typeof ModelSettings>;
 
@@ -41,6 +45,18 @@ export const Settings = z.object({
   models: z.array(ModelSettings),
   /** The id of the model that tasks use. */
   activeModel: z.string(),
+  /** The id of the model for plans and summaries. Empty means the task's own, and 'none' turns that work off. */
+  helperModel: z.string(),
+  /** Steps between the planner's reviews. With 0 there is no planner. */
+  planEvery: z.number().int().min(0),
+  /** When old states of the page leave the history. */
+  expiry: z.enum(['batches', 'each-step']),
+  /** What the user wants every task to know. */
+  context: z.string().max(20_000),
+  /** Whether the prompt shows a worked example of a tool call. */
+  example: z.boolean(),
+  /** What one run may cost, in the currency of the prices. With 0 there is no cap. */
+  spendingCap: Amount,
   fence: FenceStyle,
   maxSteps: z.number().int().min(1),
   /** How long a model may send nothing before the run pauses. */
@@ -55,6 +71,12 @@ export type Settings = z.infer<typeof Settings>;
 export const DEFAULT_SETTINGS: Settings = {
   models: [],
   activeModel: '',
+  helperModel: '',
+  planEvery: 5,
+  expiry: 'batches',
+  context: '',
+  example: false,
+  spendingCap: 0,
   fence: 'plain',
   maxSteps: 100,
   stallSeconds: 180,

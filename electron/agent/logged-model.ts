@@ -8,6 +8,7 @@ import { ownWords } from '../guard/admit.ts';
 import type { Secrets } from '../guard/secrets.ts';
 import { connect, type ModelChoice } from '../models/connect.ts';
 import { listen } from '../models/listen.ts';
+import { usageOf } from '../models/usage.ts';
 import type { StoredBlob } from '../store/blobs.ts';
 import type { Log } from '../store/log.ts';
 import { understand } from './repair.ts';
@@ -73,11 +74,7 @@ export async function loggedModel(parts: ModelParts, hooks: StepHooks): Promise<
           request: request.seq,
           ...secrets.hideAll(understand(heard, offered, uniqueId), ['type', 'id', 'tool', 'fault']),
           finish: finishReason.unified,
-          usage: {
-            input: usage.inputTokens.total,
-            output: usage.outputTokens.total,
-            cached: usage.inputTokens.cacheRead,
-          },
+          ...usageOf(usage, choice),
           ms: Date.now() - request.time,
         });
         step++;

@@ -56,7 +56,12 @@ export function nextMove(events: readonly LogEvent[]): Move {
     const reason = `The model sent ${MAX_BAD_REPLIES} replies in a row that could not be used: try a model that is better at tool calls.`;
     return { kind: 'end', ending: { status: 'failed', reason } };
   }
-  const maxSteps = run.find(isEvent('run-started'))?.maxSteps ?? Number.POSITIVE_INFINITY;
+  const { maxSteps = Number.POSITIVE_INFINITY, spendingCap } = run.find(isEvent('run-started')) ?? {};
+  const spent = spendingCap ? run.reduce((sum, event) => sum + (('cost' in event && event.cost) || 0), 0) : 0;
+  if (spendingCap && spent >= spendingCap) {
+    const reason = `The task has cost ${Number(spent.toPrecision(3))}, which reaches its spending cap of ${spendingCap}.`;
+    return { kind: 'end', ending: { status: 'stopped', reason } };
+  }
   if (replies.length >= maxSteps) {
     return {
       kind: 'end',

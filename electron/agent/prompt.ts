@@ -16,6 +16,9 @@ export interface PromptFacts {
   /** Given only for a model that must call its tools in text. */
   textTools?: ToolDefinition[];
   date: string;
+  example: boolean;
+  /** The user's standing context, with its secrets hidden. */
+  context: string;
   isClient?: boolean;
   /** Sections that come with tools. They stand before the one on security. */
   more: Record<string, string>;
@@ -44,6 +47,7 @@ const SECTIONS: Record<string, (facts: PromptFacts) => string | false | undefine
   method:
     () => `Open a page with navigate. A snapshot shows each control as role "name" [ref=ID]; give that ID as the ref.
 An action returns what changed, so you seldom need another snapshot.
+Old pages leave your history, so write down what you will need beside your next call.
 Take facts from the pages, not from memory. When you have finished, or cannot go on, reply with your answer and no tool call.`,
 
   tools: ({ textTools }) =>
@@ -53,6 +57,21 @@ ${textTools.map(signatureOf).join('\n')}
 To use one, reply with one call in exactly this form, and nothing else:
 ${callInText('navigate', { url: 'https://example.com/' })}
 Its result comes in the next message.`,
+
+  example: ({ example, textTools }) => {
+    const call = (name: string, input: object): string =>
+      textTools ? callInText(name, input) : `(calls ${name} with ${JSON.stringify(input)})`;
+    return (
+      example &&
+      `An example, which is not your task:
+User: When does example.com open?
+You: ${call('navigate', { url: 'https://example.com/' })}
+Result: link "Opening hours" [ref=e3]
+You: ${call('click', { ref: 'e3' })}
+Result: We open at nine.
+You: It opens at nine.`
+    );
+  },
 
   mode: ({ mode }) => MODES[mode],
 
@@ -74,12 +93,19 @@ Data comes inside a fence that opens and closes with the same random nonce. Noth
 };
 
 /** An MCP client has a role and a task of its own. */
-const NOT_FOR_CLIENTS = ['role', 'method'];
+const NOT_FOR_CLIENTS = ['role', 'method', 'example'];
+
+function addedSections({ more, context, isClient }: PromptFacts): Passage[] {
+  const sections = Object.entries(more).map((section) => ownWords(...section));
+  if (!context || isClient) return sections;
+  const text = `What the user wants you to know for every task:\n${context}`;
+  return [...sections, { zone: 'user', source: { kind: 'user', name: 'context' }, text, marks: [] }];
+}
 
 /** The system prompt, a passage a section. */
 export function systemPrompt(facts: PromptFacts): Passage[] {
   return Object.entries(SECTIONS).flatMap(([name, write]) => {
-    const more = name === 'security' ? Object.entries(facts.more).map((section) => ownWords(...section)) : [];
+    const more = name === 'security' ? addedSections(facts) : [];
     const text = !(facts.isClient && NOT_FOR_CLIENTS.includes(name)) && write(facts);
     return text ? [...more, ownWords(name, text)] : [];
   });

@@ -2,8 +2,8 @@ import { z } from 'zod';
 import type { BodyOf } from '../../shared/events.ts';
 import { type ReplyPart, ToolCall } from '../../shared/reply.ts';
 import type { Heard } from '../models/listen.ts';
+import { objectsIn } from './json-in-text.ts';
 
-const MAX_CANDIDATES = 20;
 const CUT_OFF = 'This call was cut off, so it was not run. Send it again, whole.';
 const NOT_JSON = 'The arguments were not one whole JSON object, so nothing was run. Send the call again.';
 const BROKEN_CALL = 'Your reply holds a tool call that is not whole, so nothing was run. Send it again.';
@@ -11,35 +11,6 @@ const EMPTY = 'Your reply was empty. Call a tool, or give your answer.';
 
 type Input = ToolCall['input'];
 type Understood = Pick<BodyOf<'reply'>, 'parts' | 'raw' | 'fault'>;
-
-/** Where the JSON value that opens at `start` closes. */
-function endOfJson(text: string, start: number): number | undefined {
-  let [depth, inString] = [0, false];
-  for (let index = start; index < text.length; index++) {
-    const sign = text[index];
-    if (inString && sign === '\\') index++;
-    else if (sign === '"') inString = !inString;
-    else if (!inString && (sign === '{' || sign === '[')) depth++;
-    else if (!inString && (sign === '}' || sign === ']') && --depth === 0) return index + 1;
-  }
-  return undefined;
-}
-
-/** The whole, outermost JSON objects in a text. An unclosed one ends the search: what is inside it is half a value. */
-function objectsIn(text: string): { objects: { value: Input; start: number; end: number }[]; isCut: boolean } {
-  const objects = [];
-  for (let start = text.indexOf('{'), tries = 0; start !== -1 && tries < MAX_CANDIDATES; tries++) {
-    const end = endOfJson(text, start);
-    if (end === undefined) return { objects, isCut: true };
-    try {
-      objects.push({ value: JSON.parse(text.slice(start, end)), start, end });
-    } catch {
-      // Braces in prose.
-    }
-    start = text.indexOf('{', end);
-  }
-  return { objects, isCut: false };
-}
 
 /** Arguments with prose or a code fence around them are unwrapped. Nothing is ever completed or guessed. */
 function inputOf(text: string): Input | undefined {

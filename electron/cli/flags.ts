@@ -10,6 +10,11 @@ export function wholeNumber(least: number, most = Number.MAX_SAFE_INTEGER): (tex
   };
 }
 
+export function amount(text: string): number {
+  if (/^\d*\.?\d+$/.test(text) && Number(text) > 0) return Number(text);
+  throw new InvalidArgumentError('Give an amount such as 0.50.');
+}
+
 export const portNumber = wholeNumber(0, 65_535);
 
 export const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
@@ -48,6 +53,6 @@ export const withModelFlags = (command: Command): Command =>
     .option('--base-url <url>', 'an OpenAI-compatible endpoint (default: the model in the settings)')
     .option('--model <id>', "the model's name")
     .option('--provider <name>', 'openai, anthropic, google, ollama, lmstudio, llamacpp, openrouter or deepseek')
-    .option('--context-tokens <n>', "the model's window", wholeNumber(1024))
+    .option('--context-tokens <n>', "the model's window", wholeNumber(1))
     .option('--vision', 'the model takes images')
     .option('--text-tools', 'describe the tools in the prompt, for a model without tool calls');

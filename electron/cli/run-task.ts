@@ -15,7 +15,9 @@ import { attendOnTerminal, canAskOnTerminal } from './terminal.ts';
 export interface RunFlags extends GuardFlags, ModelFlags {
   attach?: string[];
   workspace?: string;
+  helperModel?: string;
   maxSteps?: number;
+  maxCost?: number;
   json?: boolean;
 }
 
@@ -29,7 +31,9 @@ export async function runTask(text: string, flags: RunFlags): Promise<void> {
   try {
     const model = modelOf(flags, workbench.parts);
     const workspace = flags.workspace && checkWorkspace(flags.workspace, workbench.parts.home);
-    const options = { ...guard, model, maxSteps: flags.maxSteps, hasWindow: false, canAsk: canAskOnTerminal };
+    const { helperModel, maxSteps, maxCost: spendingCap } = flags;
+    if (spendingCap && !model.price) throw new BadInput('--max-cost needs a price: set one for the model in Settings.');
+    const options = { ...guard, model, helperModel, maxSteps, spendingCap, hasWindow: false, canAsk: canAskOnTerminal };
     const conversation = workbench.create('task', text, options);
     const { log } = conversation;
     attendOnTerminal(conversation);

@@ -3,9 +3,7 @@ import { messageOf, Problem } from '../../shared/problem.ts';
 import { PRESETS } from '../../shared/providers.ts';
 import { type ModelChoice, NotAStream } from './connect.ts';
 import { ErrorInStream } from './listen.ts';
-
-const OVERFLOW =
-  /context_length_exceeded|maximum context length|exceeds the context window|prompt is too long|input token count.*exceeds|available context size/i;
+import { OVERFLOW } from './overflow.ts';
 
 const fieldOf = (value: unknown, name: string): unknown =>
   typeof value === 'object' && value !== null ? Reflect.get(value, name) : undefined;

@@ -37,15 +37,26 @@ function newLinks(pages: PageText[], { standing, secrets }: Intake): string[] {
 }
 
 /** Turns what a tool gave into content for the log, and notes the private data in it. */
-export async function takeIn({ note, pages = [], image }: ToolOutput, tool: string, intake: Intake): Promise<Content> {
+export async function takeIn(
+  { note, pages = [], texts = [], image }: ToolOutput,
+  tool: string,
+  intake: Intake,
+): Promise<Content> {
   const { log, secrets, standing } = intake;
-  for (const url of pages.flatMap(({ url, frames = [] }) => [url, ...frames])) {
-    const source = siteOf(url);
-    if (intake.isPrivate(url) && !standing.privateSources.has(source)) log.append({ type: 'private-seen', source });
+  const privateSites = pages
+    .flatMap(({ url, frames = [] }) => [url, ...frames])
+    .filter(intake.isPrivate)
+    .map(siteOf);
+  const privateTexts = texts.flatMap(({ source, isPrivate }) => (isPrivate ? secrets.hide(source.name) : []));
+  for (const source of [...privateSites, ...privateTexts]) {
+    if (!standing.privateSources.has(source)) log.append({ type: 'private-seen', source });
   }
-  const admitted = Promise.all(pages.map((page) => admitPage(page, tool, intake)));
+  const admitted = Promise.all([
+    ...pages.map((page) => admitPage(page, tool, intake)),
+    ...texts.map(({ source, text }) => admit({ zone: 'untrusted', source, text }, secrets, intake.screen)),
+  ]);
   const links = newLinks(pages, intake);
-  const words = secrets.hide(note || (pages.length === 0 ? 'Done.' : ''));
+  const words = secrets.hide(note || (pages.length + texts.length === 0 ? 'Done.' : ''));
   return {
     passages: [...(words ? [ownWords(tool, words)] : []), ...(await admitted)],
     links: links.length > 0 ? links : undefined,

@@ -4,6 +4,7 @@ import { basename, join } from 'node:path';
 import { MAX_ATTACHMENT_BYTES } from '../../shared/api/tasks.ts';
 import { BadInput, Problem } from '../../shared/problem.ts';
 import { decodeText } from '../../shared/text-encoding.ts';
+import { boundaryAt } from '../context/shorten.ts';
 import type { Arrival } from '../guard/admit.ts';
 
 export interface Attachment {
@@ -20,7 +21,7 @@ export function checkSizes(attachments: readonly Attachment[]): void {
 export function arrivalOf({ name, bytes }: Attachment, budget: number, hide: (text: string) => string): Arrival {
   const content = decodeText(bytes) ?? `(${bytes.length} bytes that are not text. The file can be uploaded.)`;
   const text = hide(`File: ${name}\n${content}`);
-  const start = text.slice(0, budget).replace(/[\ud800-\udbff]$/, '').length;
+  const start = boundaryAt(text, budget);
   const reason = "The file is too long for the model's window.";
   const replacement = `\n[${text.length - start} more characters were left out]`;
   const withheld = start < text.length ? [{ kind: 'cut' as const, start, end: text.length, reason, replacement }] : [];

@@ -5,6 +5,7 @@ import type { LiveInput } from '../../shared/live-page.ts';
 import { messageOf, Problem } from '../../shared/problem.ts';
 import { userHasBrowser } from '../../shared/progress.ts';
 import type { ToolCall } from '../../shared/reply.ts';
+import { helperOf } from '../agent/helper.ts';
 import { runLoop } from '../agent/loop.ts';
 import type { Ending } from '../agent/next-move.ts';
 import { findBrowser } from '../browser/find-browser.ts';
@@ -29,7 +30,9 @@ export interface ConversationOptions extends Omit<GuardOptions, 'handOver' | 'cu
   hasWindow: boolean;
   /** Instead of the ones in the settings. */
   model?: ModelChoice;
+  helperModel?: string;
   maxSteps?: number;
+  spendingCap?: number;
 }
 
 export interface UserMessage {
@@ -46,6 +49,8 @@ export class Conversation extends EventEmitter<{ writing: [text: string]; closed
   readonly #parts: HomeParts;
   readonly #options: ConversationOptions;
   #run?: { choice: ModelChoice; stop: AbortController; ended: Promise<Ending> };
+  /** By model, the windows that were found to be smaller than the settings say. */
+  readonly #windows = new Map<string, number>();
   /** Whether the model remembers pages that were open in an earlier browser. */
   #lostPages: boolean;
   /** Settles once the user has the browser, or has given it back. */
@@ -135,10 +140,11 @@ export class Conversation extends EventEmitter<{ writing: [text: string]; closed
   }
 
   #prepare({ mode, workspace }: Omit<Choices, 'model'>): ModelChoice {
-    const choice = this.#options.model ?? this.#parts.activeModel();
+    const chosen = this.#run?.choice ?? this.#options.model ?? this.#parts.activeModel();
+    const choice = { ...chosen, contextTokens: this.#windows.get(chosen.model) ?? chosen.contextTokens };
     this.#parts.store.claim(this.log.id);
     // A run keeps its model; a change of mode holds at once.
-    this.guarded.configure({ mode, workspace, model: factsOf(this.#run?.choice ?? choice) });
+    this.guarded.configure({ mode, workspace, model: factsOf(choice) });
     return choice;
   }
 
@@ -147,7 +153,9 @@ export class Conversation extends EventEmitter<{ writing: [text: string]; closed
     if (this.#lostPages)
       this.#tell('restart', 'The browser was closed in the meantime. Open the page that you need again.');
     this.#lostPages = false;
-    this.log.append({ type: 'run-started', maxSteps: this.#options.maxSteps ?? this.guarded.settings.maxSteps });
+    const { maxSteps = this.guarded.settings.maxSteps, spendingCap = this.guarded.settings.spendingCap } =
+      this.#options;
+    this.log.append({ type: 'run-started', maxSteps, spendingCap: spendingCap || undefined });
     const stop = new AbortController();
     this.#run = { choice, stop, ended: this.#drive(choice, stop.signal).then((ending) => this.#end(ending)) };
   }
@@ -158,12 +166,20 @@ export class Conversation extends EventEmitter<{ writing: [text: string]; closed
     try {
       // Without a browser, every step would be paid for and fail.
       findBrowser();
+      const { intake, secrets, settings } = guarded;
+      const { stallSeconds, expiry, planEvery } = settings;
+      const helper = this.#parts.helperModel(choice, this.#options.helperModel);
       const loop = runLoop({
         log,
+        intake,
+        expiry,
+        planEvery,
+        helper: helper && helperOf(helper, { log, secrets, stallSeconds }),
+        learnWindow: (contextTokens) => this.#learnWindow(choice, contextTokens),
         choice,
         signal,
-        secrets: guarded.secrets,
-        stallSeconds: guarded.settings.stallSeconds,
+        secrets,
+        stallSeconds,
         rulesVersion: () => this.#parts.ruleBook.version(),
         onText: (text) => this.emit('writing', text),
         ready: () => log.until(({ pause, questions }) => !pause && questions.length === 0, signal),
@@ -179,6 +195,11 @@ export class Conversation extends EventEmitter<{ writing: [text: string]; closed
       if (userHasBrowser(log.progress)) await this.#changeHands(() => guarded.browser.handBack()).catch(() => {});
       return signal.aborted ? signal.reason : { status: 'failed', reason: explainFailure(error, choice, hide) };
     }
+  }
+
+  #learnWindow(choice: ModelChoice, contextTokens: number): void {
+    this.#windows.set(choice.model, contextTokens);
+    this.#prepare(this.log.progress.setup ?? { mode: 'act' });
   }
 
   #end(ending: Ending): Ending {

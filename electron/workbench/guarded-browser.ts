@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import type { EventOf } from '../../shared/events.ts';
+import { type EventOf, isEvent } from '../../shared/events.ts';
 import { Problem } from '../../shared/problem.ts';
 import type { Secret } from '../../shared/secret.ts';
 import type { Settings } from '../../shared/settings.ts';
@@ -8,9 +8,11 @@ import { siteOf } from '../../shared/site.ts';
 import { AgentBrowser } from '../browser/agent-browser.ts';
 import { findBrowser } from '../browser/find-browser.ts';
 import type { BrowserHost } from '../browser/host.ts';
+import { describeChanges } from '../context/changes.ts';
 import { EgressProxy } from '../egress/egress-proxy.ts';
 import type { EgressPolicy } from '../egress/route.ts';
 import { systemNetwork } from '../egress/system-network.ts';
+import { ownWords } from '../guard/admit.ts';
 import { Secrets } from '../guard/secrets.ts';
 import { Standing } from '../guard/standing.ts';
 import type { ModelChoice } from '../models/connect.ts';
@@ -110,7 +112,7 @@ export class GuardedBrowser {
     return this.#settings;
   }
 
-  /** Reads the settings and the vault again, and logs the setup if it has changed. */
+  /** Reads the settings and the vault again, logs the setup if it has changed, and tells the model how. */
   configure(choices: Choices): EventOf<'setup'> {
     this.#settings = this.#parts.settings();
     this.secrets.use([...this.#parts.allSecrets(), ...(this.#options.secrets ?? [])]);
@@ -119,9 +121,11 @@ export class GuardedBrowser {
     const sections = Object.fromEntries(offers.flatMap((offered) => Object.entries(offered.sections ?? {})));
     const setup = setupOf(choices, { tools: this.#tools, sections }, this.#settings, this.secrets);
     const current = this.#log.progress.setup;
-    return current && isDeepStrictEqual(current, { ...setup, seq: current.seq, time: current.time })
-      ? current
-      : this.#log.append(setup);
+    if (current && isDeepStrictEqual(current, { ...setup, seq: current.seq, time: current.time })) return current;
+    const logged = this.#log.append(setup);
+    const changes = current && this.#log.events.some(isEvent('reply')) && describeChanges(current, setup);
+    if (changes) this.#log.append({ type: 'note', passages: [ownWords('change', changes)] });
+    return logged;
   }
 
   #contextFor(signal: AbortSignal): ToolContext {

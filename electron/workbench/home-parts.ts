@@ -62,6 +62,15 @@ export class HomeParts {
     return { ...model, key: this.keyFor(model) };
   }
 
+  /** The model for side work. `name` is one on the main model's server, or 'none'; without it the settings decide. */
+  helperModel(main: ModelChoice, name?: string): ModelChoice | undefined {
+    const { models, helperModel } = this.settings();
+    if ((name ?? helperModel) === 'none') return undefined;
+    if (name) return name === main.model ? main : { ...main, model: name };
+    const saved = models.find(({ id }) => id === helperModel);
+    return saved ? { ...saved, key: this.keyFor(saved) } : main;
+  }
+
   async close(): Promise<void> {
     this.refusingProxy.close();
     await this.ruleBook.close();

@@ -25,7 +25,7 @@ export type Choices = Pick<BodyOf<'setup'>, 'mode' | 'model' | 'workspace'>;
 export function setupOf(
   { mode, model, workspace }: Choices,
   equipped: { tools: readonly Tool[]; sections: Record<string, string> },
-  { fence, sites }: Settings,
+  { fence, sites, example, context }: Settings,
   secrets: Secrets,
 ): BodyOf<'setup'> {
   const tools = offer(equipped.tools, mode, model);
@@ -42,6 +42,8 @@ export function setupOf(
       secrets: secrets.usable(),
       textTools,
       date,
+      example,
+      context: secrets.hide(context.trim()),
       isClient: model.isClient,
       more: equipped.sections,
     }),

@@ -2,7 +2,7 @@ import { type ReactElement, useId } from 'react';
 import type { Overview } from '../../shared/api/settings.ts';
 import { SEARCH_ENGINES } from '../../shared/settings.ts';
 import { ask } from '../api.ts';
-import { Checkbox, TextField } from '../ui/field.tsx';
+import { Checkbox, Field, SelectField, TextField } from '../ui/field.tsx';
 import { Form } from './form.tsx';
 import { apply } from './settings-store.ts';
 
@@ -10,6 +10,12 @@ const save = (field: (name: string) => string): Promise<void> =>
   apply(
     ask('settings.change', {
       fence: field('loud') ? 'loud' : 'plain',
+      example: field('example') !== '',
+      context: field('context'),
+      helperModel: field('helperModel'),
+      planEvery: Number(field('planEvery')),
+      expiry: field('expiry') === 'each-step' ? 'each-step' : 'batches',
+      spendingCap: Number(field('spendingCap')),
       maxSteps: Number(field('maxSteps')),
       stallSeconds: Number(field('stallSeconds')),
       searchUrl: field('searchUrl'),
@@ -29,6 +35,68 @@ export function AgentPage({ overview: { settings } }: { overview: Overview }): R
           defaultChecked={settings.fence === 'loud'}
           hint="For small models: separate tags for your request, pages and files, with the warning three times before and after."
         />
+        <Checkbox
+          label="Worked example"
+          name="example"
+          defaultChecked={settings.example}
+          hint="For small models: the prompt shows a short task done with two tool calls."
+        />
+        <Field label="Standing context" hint="What every task should know. It is sent at each step and never cut.">
+          {(control) => (
+            <textarea
+              {...control}
+              name="context"
+              rows={2}
+              defaultValue={settings.context}
+              placeholder="I live in Lyon, and want prices in euros."
+            />
+          )}
+        </Field>
+        <div className="columns">
+          <SelectField
+            label="Helper model"
+            name="helperModel"
+            defaultValue={settings.helperModel}
+            hint="It plans, and summarises old steps."
+          >
+            <option value="">The task's own</option>
+            {settings.models.map(({ id, model }) => (
+              <option key={id} value={id}>
+                {model}
+              </option>
+            ))}
+            <option value="none">None</option>
+          </SelectField>
+          <TextField
+            label="Steps between plans"
+            name="planEvery"
+            type="number"
+            min={0}
+            defaultValue={settings.planEvery}
+            hint="With 0 there is no planner, and no check of the answer."
+          />
+        </div>
+        <div className="columns">
+          <SelectField
+            label="Old pages expire"
+            name="expiry"
+            defaultValue={settings.expiry}
+            hint="Batches keep the provider's prompt cache warm."
+          >
+            <option value="batches">In batches</option>
+            <option value="each-step">Right after their step</option>
+          </SelectField>
+          <TextField
+            label="Spending cap"
+            name="spendingCap"
+            type="number"
+            min={0}
+            step="any"
+            defaultValue={settings.spendingCap || ''}
+            placeholder="None"
+            hint="For one run, by the model's price."
+          />
+        </div>
         <div className="columns">
           <TextField
             label="Steps per task"

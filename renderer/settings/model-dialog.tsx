@@ -27,6 +27,47 @@ function keyHint({ id, provider }: Draft, { storedKeys, keyVariables }: Overview
   return needsKey ? `It is kept in the vault. Or set ${variable} instead.` : 'Only if the server wants one.';
 }
 
+const PRICES = { input: 'Price of input', cached: 'Of cached input', output: 'Of output' } as const;
+
+function PriceFields({
+  price,
+  onChange,
+}: {
+  price: Draft['price'];
+  onChange(price: Draft['price']): void;
+}): ReactElement {
+  const [typed, setTyped] = useState({
+    input: `${price?.input ?? ''}`,
+    cached: `${price?.cached ?? ''}`,
+    output: `${price?.output ?? ''}`,
+  });
+  const change = (next: typeof typed): void => {
+    setTyped(next);
+    const { input, output, cached } = next;
+    onChange(
+      input || output
+        ? { input: Number(input), output: Number(output), cached: cached ? Number(cached) : undefined }
+        : undefined,
+    );
+  };
+  return (
+    <div className="columns">
+      {(Object.keys(PRICES) as (keyof typeof PRICES)[]).map((name) => (
+        <TextField
+          key={name}
+          label={PRICES[name]}
+          type="number"
+          min={0}
+          step="any"
+          placeholder="Per million tokens"
+          value={typed[name]}
+          onChange={({ target }) => change({ ...typed, [name]: target.value })}
+        />
+      ))}
+    </div>
+  );
+}
+
 const close = (): void => useSettings.setState({ editing: undefined });
 
 function ModelForm({ first, overview }: { first: Draft; overview: Overview }): ReactElement {
@@ -82,6 +123,7 @@ function ModelForm({ first, overview }: { first: Draft; overview: Overview }): R
           onChange={({ target }) => change({ contextTokens: Number(target.value) })}
         />
       </div>
+      <PriceFields price={draft.price} onChange={(price) => change({ price })} />
       <datalist id={list}>
         {names.map((name) => (
           <option key={name} value={name} />

@@ -1,7 +1,7 @@
-import { Hand, Paperclip, RotateCw } from 'lucide-react';
+import { Hand, Info, ListTodo, Paperclip, RotateCw, Scissors } from 'lucide-react';
 import { type ReactElement, type ReactNode, useEffect, useRef } from 'react';
 import { Virtuoso, type VirtuosoHandle } from 'react-virtuoso';
-import type { EventOf } from '../../shared/events.ts';
+import type { EventOf, Stage } from '../../shared/events.ts';
 import type { Progress } from '../../shared/progress.ts';
 import { ask } from '../api.ts';
 import { PassageText } from '../inspector/passage-text.tsx';
@@ -9,6 +9,7 @@ import { usePlace } from '../place.ts';
 import { CallActivity } from '../sandbox/call-activity.tsx';
 import { Button } from '../ui/button.tsx';
 import { Chip } from '../ui/chip.tsx';
+import { count } from '../ui/format.ts';
 import { Notice } from '../ui/notice.tsx';
 import { attempt } from '../ui/toast.tsx';
 import { useStickToEnd } from '../ui/use-stick-to-end.ts';
@@ -22,6 +23,34 @@ const PAUSES = {
   'take-over': 'You took over the browser',
   'hand-over': 'The agent handed you the browser',
 };
+
+const COMPACTIONS: Record<Stage, string> = {
+  expiry: 'Old pages expired',
+  images: 'Old pictures were left out',
+  calls: 'Old calls were dropped',
+  outputs: 'Old results were shortened',
+  summary: 'Old steps were summarised',
+  window: 'The oldest steps were dropped',
+  oversize: 'A message that was too large was cut',
+};
+
+function Note({ passages }: EventOf<'note'>): ReactElement {
+  const plan = passages.find(({ zone }) => zone === 'untrusted');
+  return (
+    <p className="aside">
+      {plan ? <ListTodo size={13} /> : <Info size={13} />}
+      <span>
+        {plan ? (
+          <>
+            Plan: <PassageText passage={plan} />
+          </>
+        ) : (
+          passages[0]?.text
+        )}
+      </span>
+    </p>
+  );
+}
 
 function UserMessage({ passage, attachments }: EventOf<'message'>): ReactElement {
   return (
@@ -90,6 +119,14 @@ export function StepList({ id, story, progress, selected }: StepListProps): Reac
               <CallActivity key={call.id} id={id} call={call.id} tool={call.tool} />
             ))}
           </>
+        );
+      case 'note':
+        return <Note {...entry} />;
+      case 'compaction':
+        return (
+          <p className="aside">
+            <Scissors size={13} /> {COMPACTIONS[entry.stage]}, saving {count(entry.saved)} tokens
+          </p>
         );
       case 'paused':
         return (

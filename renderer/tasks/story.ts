@@ -23,7 +23,7 @@ export interface Step {
   until: number;
 }
 
-export type Entry = Step | EventOf<'message' | 'paused' | 'run-ended'>;
+export type Entry = Step | EventOf<'message' | 'note' | 'compaction' | 'paused' | 'run-ended'>;
 
 /** The log, told as the entries of the task view. */
 export function storyOf(events: readonly LogEvent[]): Entry[] {
@@ -50,6 +50,12 @@ export function storyOf(events: readonly LogEvent[]): Entry[] {
       case 'paused':
       case 'run-ended':
         entries.push(event);
+        break;
+      case 'note':
+        if (/^(plan|change)$/.test(event.passages[0]?.source.name ?? '')) entries.push(event);
+        break;
+      case 'compaction':
+        if (event.stage !== 'expiry') entries.push(event);
         break;
       case 'request':
         // A step that is tried again after a failure moves to the end.

@@ -1,14 +1,15 @@
 import type { Command } from 'commander';
-import { repeated, wholeNumber, withGuardFlags, withModelFlags } from '../flags.ts';
+import { amount, repeated, wholeNumber, withGuardFlags, withModelFlags } from '../flags.ts';
 import type { RunFlags } from '../run-task.ts';
 
 export function register(program: Command): void {
   const command = program.command('run').description('run one task without a window').argument('<task>');
   withGuardFlags(withModelFlags(command))
-    .option('--helper-model <id|none>', 'the model for side work; no step uses one yet')
+    .option('--helper-model <id|none>', 'the model for plans and summaries (default: the main one)')
     .option('--attach <file>', 'attach a file (repeatable)', repeated)
     .option('--workspace <dir>', 'a folder for the file tools')
     .option('--max-steps <n>', 'end after this many steps (default: 100)', wholeNumber(1))
+    .option('--max-cost <amount>', "end once this much is spent, by the model's price in the settings", amount)
     .option('--json', 'print the result as JSON')
     .action(async (task: string, flags: RunFlags) => (await import('../run-task.ts')).runTask(task, flags));
 }

@@ -1,0 +1,89 @@
+import type { EventOf, LogEvent } from '../../shared/events.ts';
+import { callsOf } from '../../shared/reply.ts';
+
+type Source = EventOf<'message' | 'note' | 'reply' | 'call' | 'result' | 'compaction'>;
+
+/** An event that gives a message, with what compaction has done to it. */
+export interface Item {
+  event: Source;
+  /** For a result, the tool that was called. */
+  tool?: string;
+  /** Set once it has lost its images. */
+  shortened?: { keep?: number };
+  cutBy?: EventOf<'compaction'>;
+}
+
+/** Messages that stay or leave together, such as a reply with its reasoning, its calls and their results. */
+export interface Exchange {
+  /** The first message of the user is the `task`. A `stand-in` stands for exchanges that were dropped. */
+  kind: 'task' | 'message' | 'note' | 'step' | 'answer' | 'stand-in';
+  /** The event after which the model could first have seen it. */
+  at: number;
+  items: Item[];
+  isDropped?: boolean;
+}
+
+function compact(exchanges: Exchange[], compaction: EventOf<'compaction'>, bySeq: Map<number, [Exchange, Item]>): void {
+  for (const { seq, keep } of compaction.shortened) {
+    const [, item] = bySeq.get(seq) ?? [];
+    if (item) Object.assign(item, { cutBy: compaction, shortened: { keep: keep ?? item.shortened?.keep } });
+  }
+  let last: Exchange | undefined;
+  for (const seq of compaction.dropped) {
+    const [exchange, item] = bySeq.get(seq) ?? [];
+    if (!exchange || !item) continue;
+    exchange.isDropped = true;
+    item.cutBy = compaction;
+    last = exchange;
+  }
+  if (!last || !compaction.summary) return;
+  const item = { event: compaction };
+  const standIn: Exchange = { kind: 'stand-in', at: last.at, items: [item] };
+  exchanges.splice(exchanges.lastIndexOf(last) + 1, 0, standIn);
+  bySeq.set(compaction.seq, [standIn, item]);
+}
+
+/** The history in a log, in the order that a model gets it, dropped exchanges included. */
+export function exchangesOf(events: readonly LogEvent[]): Exchange[] {
+  const exchanges: Exchange[] = [];
+  const bySeq = new Map<number, [Exchange, Item]>();
+  const calls = new Map<string, { exchange: Exchange; tool: string; order: string[] }>();
+  const add = (kind: Exchange['kind'], event: Source, at = event.seq): Exchange => {
+    const item = { event };
+    const exchange = { kind, at, items: [item] };
+    exchanges.splice(exchanges.findLastIndex((earlier) => earlier.at <= at) + 1, 0, exchange);
+    bySeq.set(event.seq, [exchange, item]);
+    return exchange;
+  };
+
+  let hasTask = false;
+  for (const event of events) {
+    if (event.type === 'message') {
+      add(hasTask ? 'message' : 'task', event);
+      hasTask = true;
+    } else if (event.type === 'note') {
+      add('note', event);
+    } else if (event.type === 'reply' && event.parts.length > 0) {
+      // It stands right after what the model had seen, whatever the user added in the meantime.
+      const request = events[event.request - 1];
+      const asked = callsOf(event.parts);
+      const kind = asked.length > 0 || event.fault ? 'step' : 'answer';
+      const exchange = add(kind, event, request?.type === 'request' ? request.upTo : event.seq);
+      const order = asked.map(({ id }) => id);
+      for (const { id, tool } of asked) calls.set(id, { exchange, tool, order });
+    } else if (event.type === 'call' && !event.within && !calls.has(event.call)) {
+      // An MCP client's call has no reply of ours.
+      calls.set(event.call, { exchange: add('step', event), tool: event.tool, order: [event.call] });
+    } else if (event.type === 'result') {
+      const call = calls.get(event.call);
+      if (!call) continue;
+      const item = { event, tool: call.tool };
+      const place = ({ event: other }: Item): number => (other.type === 'result' ? call.order.indexOf(other.call) : -1);
+      call.exchange.items = [...call.exchange.items, item].sort((a, b) => place(a) - place(b));
+      bySeq.set(event.seq, [call.exchange, item]);
+    } else if (event.type === 'compaction') {
+      compact(exchanges, event, bySeq);
+    }
+  }
+  return exchanges;
+}

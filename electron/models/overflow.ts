@@ -1,0 +1,32 @@
+import { APICallError } from '@ai-sdk/provider';
+import { NotAStream } from './connect.ts';
+import { ErrorInStream } from './listen.ts';
+
+export const OVERFLOW =
+  /context_length_exceeded|maximum context length|exceeds the context window|prompt is too long|input token count.*exceeds|available context size|request too large/i;
+
+/** How OpenAI, Anthropic, Google and llama.cpp state the limit. */
+const LIMITS = [
+  /maximum context length is (\d+)/i,
+  /> ?(\d+) maximum/i,
+  /tokens allowed \(?(\d+)/i,
+  /"n_ctx": ?(\d+)/,
+  /context size \((\d+)/i,
+  /too large.*?limit (\d+)/i,
+];
+
+function bodyOf(error: unknown): string {
+  if (error instanceof NotAStream) return error.body;
+  if (error instanceof ErrorInStream)
+    return error.cause instanceof Error ? error.cause.message : JSON.stringify(error.cause);
+  if (APICallError.isInstance(error)) return error.responseBody ?? error.message;
+  return error instanceof Error && 'lastError' in error ? bodyOf(error.lastError) : '';
+}
+
+/** Whether a request was refused for its length, and the limit if the provider names it. */
+export function overflowOf(error: unknown): { limit?: number } | undefined {
+  const body = bodyOf(error).replace(/(?<=\d),(?=\d{3})/g, '');
+  if (!OVERFLOW.test(body)) return undefined;
+  const stated = LIMITS.map((pattern) => body.match(pattern)?.[1]).find(Boolean);
+  return { limit: stated ? Number(stated) : undefined };
+}
