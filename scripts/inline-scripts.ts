@@ -20,7 +20,7 @@ export function inlineScripts(): Plugin {
           minify: false,
           ...(kind === 'page'
             ? { lib: { entry, formats: ['iife'], name: 'pageScript' } }
-            : { ssr: entry, rolldownOptions: { output: { format: 'cjs' } } }),
+            : { ssr: entry, rolldownOptions: { output: { format: 'cjs', codeSplitting: false } } }),
         },
       });
       const [bundle] = [result].flat();
