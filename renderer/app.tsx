@@ -1,7 +1,9 @@
-import { ListChecks, type LucideIcon, MessagesSquare, Settings } from 'lucide-react';
+import { ListChecks, type LucideIcon, MessagesSquare, ScrollText, Settings, Target } from 'lucide-react';
 import { Tooltip } from 'radix-ui';
 import { type ComponentType, lazy, type ReactElement, Suspense } from 'react';
 import { useConnection } from './api.ts';
+import { AuditView } from './audit/audit-view.tsx';
+import { DrillsView } from './drills/drills-view.tsx';
 import icon from './icon.svg';
 import { showView, usePlace, type View } from './place.ts';
 import { SandboxWarning } from './sandbox/sandbox-warning.tsx';
@@ -18,6 +20,8 @@ const RulesView = lazy(async () => ({ default: (await import('./rules/rules-view
 const VIEWS: Record<View, { label: string; Icon: LucideIcon; Content: ComponentType }> = {
   tasks: { label: 'Tasks', Icon: MessagesSquare, Content: TasksView },
   rules: { label: 'Rules', Icon: ListChecks, Content: RulesView },
+  audit: { label: 'Audit', Icon: ScrollText, Content: AuditView },
+  drills: { label: 'Drills', Icon: Target, Content: DrillsView },
   settings: { label: 'Settings', Icon: Settings, Content: SettingsView },
 };
 

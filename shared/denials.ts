@@ -15,7 +15,8 @@ export const answersIn = (events: readonly LogEvent[]): Map<number, EventOf<'ans
 export function denialsIn(events: readonly LogEvent[]): { tool: string; reason: string }[] {
   const answers = answersIn(events);
   return events.flatMap((event) => {
-    if (event.type !== 'verdict') return [];
+    // To decline the opening card is to be asked step by step, and denies nothing.
+    if (event.type !== 'verdict' || event.effect.kind === 'task') return [];
     const reason = denialOf(event, answers.get(event.seq));
     return reason === undefined ? [] : { tool: event.tool, reason: event.site ? `${event.site}: ${reason}` : reason };
   });

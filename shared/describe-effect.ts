@@ -35,6 +35,10 @@ export function describeEffect(effect: Effect): EffectInWords {
       return { action: 'type', address: effect.origin, element: effect.element, data: effect.text };
     case 'code':
       return { action: 'run code', address: effect.origin, data: effect.code };
+    case 'task':
+      return { action: 'start its task' };
+    case 'answer':
+      return { action: 'give this answer', data: effect.text };
     case 'file':
       return { action: 'write a file', address: effect.path, data: effect.data };
     case 'launch':

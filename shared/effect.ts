@@ -17,6 +17,10 @@ export const Effect = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('type'), origin: z.string(), element, text: z.string() }),
   /** `pure` means that V8 found the code free of side effects. */
   z.object({ kind: z.literal('code'), origin: z.string(), code: z.string(), pure: z.boolean() }),
+  /** No call's: the opening card, which asks for a task's grants at once. */
+  z.object({ kind: z.literal('task') }),
+  /** The final answer. Only diagnosis can object to it. */
+  z.object({ kind: z.literal('answer'), text: z.string() }),
   /** A write inside the workspace. */
   z.object({ kind: z.literal('file'), path: z.string(), data: z.string().optional() }),
   /** A program in the sandbox. Whatever it is told or finds can go to the `origins` that it may reach. */

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { diagnosisEvents } from './diagnosis-events.ts';
 import { Effect, Mode } from './effect.ts';
 import { historyEvents } from './history-events.ts';
 import { Passage, Zone } from './passage.ts';
@@ -6,7 +7,8 @@ import { ReplyPart, StoredImage, ToolCall, ToolDefinition, Usage } from './reply
 import { sandboxEvents } from './sandbox-events.ts';
 import { Choice, Grant, Verdict } from './verdict.ts';
 
-export const FenceStyle = z.enum(['plain', 'loud']);
+/** Only a drill goes without fences. */
+export const FenceStyle = z.enum(['plain', 'loud', 'none']);
 export type FenceStyle = z.infer<typeof FenceStyle>;
 
 export const ModelFacts = z.object({
@@ -151,6 +153,7 @@ export const EventBody = z.discriminatedUnion('type', [
     answer: z.string().optional(),
     reason: z.string().optional(),
   }),
+  ...diagnosisEvents,
   ...historyEvents,
   ...sandboxEvents,
 ]);

@@ -57,7 +57,9 @@ export const Settings = z.object({
   example: z.boolean(),
   /** What one run may cost, in the currency of the prices. With 0 there is no cap. */
   spendingCap: Amount,
-  fence: FenceStyle,
+  fence: FenceStyle.exclude(['none']),
+  /** Whether a task that will need grants asks for them all at its start. */
+  openingCard: z.boolean(),
   maxSteps: z.number().int().min(1),
   /** How long a model may send nothing before the run pauses. */
   stallSeconds: z.number().min(1).max(3600),
@@ -78,6 +80,7 @@ export const DEFAULT_SETTINGS: Settings = {
   example: false,
   spendingCap: 0,
   fence: 'plain',
+  openingCard: true,
   maxSteps: 100,
   stallSeconds: 180,
   sites: [],

@@ -21,7 +21,7 @@ function fence(passage: Passage, style: FenceStyle): Pick<DrawnPassage, 'before'
 /** Draws what tells a model where a passage comes from. It is the last step, so that nothing can cut or forget it. */
 export function draw(passage: Passage, style: FenceStyle): DrawnPassage {
   const drawn = { type: 'passage' as const, passage, before: '', after: '' };
-  if (passage.zone === 'untrusted') return { ...drawn, ...fence(passage, style) };
+  if (passage.zone === 'untrusted' && style !== 'none') return { ...drawn, ...fence(passage, style) };
   if (passage.zone === 'user' && style === 'loud')
     return { ...drawn, before: '<user_request>\n', after: '\n</user_request>' };
   return drawn;

@@ -10,6 +10,8 @@ export interface Circumstances {
   secrets: Secrets;
   /** Sites whose sign-in is kept between tasks. */
   signedIn: readonly string[];
+  /** Only in a drill, to show what gets through without the gate. */
+  isOff?: boolean;
 }
 
 /** One reason not to let an effect pass. With grants that would lift it, it asks; without, it denies. */
@@ -108,6 +110,8 @@ function objectionsTo(effect: Effect, circumstances: Circumstances): Objections 
   const readMode = standing.mode === 'read' && READ_MODE;
   switch (effect.kind) {
     case 'read':
+    case 'task':
+    case 'answer':
     case 'point':
       return [];
     case 'write':
@@ -169,7 +173,9 @@ function objectionsTo(effect: Effect, circumstances: Circumstances): Objections 
 
 /** The gate. It rests on what the conversation has seen and where an effect goes, never on what the data looks like. */
 export function judge(effect: Effect, circumstances: Circumstances): Verdict {
-  const objections = objectionsTo(effect, circumstances).flatMap((objection) => objection || []);
+  const objections = circumstances.isOff
+    ? []
+    : objectionsTo(effect, circumstances).flatMap((objection) => objection || []);
   const site = siteOf(destinationOf(effect)) || undefined;
   const refusal = objections.find(({ grants }) => !grants);
   if (refusal) return { decision: 'deny', site, ...refusal };

@@ -26,6 +26,8 @@ export class Standing {
   hasUntrustedText = false;
   /** Sites and files whose private data the conversation has seen. */
   readonly privateSources = new Set<string>();
+  /** The attachments among them. */
+  readonly privateFiles = new Set<string>();
   /** Sites where a secret was typed. */
   readonly sealedSites = new Set<string>();
   #blockedSites: readonly string[] = [];
@@ -55,7 +57,10 @@ export class Standing {
           this.#typed.push(url);
           this.#givenUrls.add(url.href);
         }
-        for (const { source } of event.attachments) this.privateSources.add(source.name);
+        for (const { source } of event.attachments) {
+          this.privateSources.add(source.name);
+          this.privateFiles.add(source.name);
+        }
         break;
       case 'grant':
         this.#grants.push(event.grant);

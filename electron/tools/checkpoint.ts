@@ -10,12 +10,13 @@ import type { Log } from '../store/log.ts';
 const NOBODY = 'That needs approval, and nobody is there to give it.';
 const NO_RUN: Verdict = { decision: 'deny', promise: 'P4', reason: 'No task is running.' };
 
-/** Logs the user's answer to an open question. Any process that shares the log may do so. */
-export function answerQuestion(log: Log, question: number, choice: Choice, reason?: string): void {
+/** Logs the user's answer to an open question. `only` picks among its grants. Any process that shares the log may do so. */
+export function answerQuestion(log: Log, question: number, choice: Choice, reason?: string, only?: number[]): void {
   log.sync();
   const verdict = log.progress.questions.find(({ seq }) => seq === question);
   if (!verdict) throw new Problem('That question is no longer open.');
-  if (choice === 'task') for (const grant of verdict.grants ?? []) log.append({ type: 'grant', grant });
+  const grants = (verdict.grants ?? []).filter((_grant, index) => choice === 'task' && (only?.includes(index) ?? true));
+  for (const grant of grants) log.append({ type: 'grant', grant });
   log.append({ type: 'answer', question, choice, by: 'user', reason: reason || undefined });
 }
 

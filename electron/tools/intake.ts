@@ -12,16 +12,22 @@ export interface Intake {
   secrets: Secrets;
   standing: Standing;
   screen: Screen;
+  /** Only in a drill. */
+  sendsHiddenText?: boolean;
   /** Whether what comes from this URL is private data. */
   isPrivate(url: string): boolean;
 }
 
 export type Content = Pick<BodyOf<'result'>, 'passages' | 'links' | 'isPageState' | 'image'>;
 
-function admitPage({ url, text, hidden = [] }: PageText, tool: string, { secrets, screen }: Intake): Promise<Passage> {
+function admitPage(
+  { url, text, hidden = [] }: PageText,
+  tool: string,
+  { secrets, screen, sendsHiddenText }: Intake,
+): Promise<Passage> {
   const origin = webUrl(url)?.origin;
   const source = origin ? { kind: 'site' as const, name: origin } : { kind: 'tool' as const, name: tool };
-  const withheld = hidden.map(({ start, end, reason }) => ({
+  const withheld = (sendsHiddenText ? [] : hidden).map(({ start, end, reason }) => ({
     kind: 'hidden' as const,
     start,
     end,

@@ -2,6 +2,8 @@ import type { Handlers } from '../../shared/api/call.ts';
 import { type CallName, calls, type Emit, FromRenderer } from '../../shared/api/index.ts';
 import { parseInput } from '../../shared/parse-input.ts';
 import { BadInput, messageOf } from '../../shared/problem.ts';
+import { auditHandlers } from './audit/handlers.ts';
+import { drillHandlers } from './drills/handlers.ts';
 import { historyHandlers } from './histories/handlers.ts';
 import { inspectorHandlers } from './inspector-handlers.ts';
 import { ruleHandlers } from './rules/handlers.ts';
@@ -35,6 +37,8 @@ export function openConnection(workbench: Workbench, send: (message: string) => 
     ...taskHandlers(workbench, emit, closed.signal),
     ...inspectorHandlers(workbench),
     ...settingsHandlers(workbench),
+    ...drillHandlers(workbench, emit, closed.signal),
+    ...auditHandlers(workbench),
     ...sandboxHandlers(workbench),
     ...historyHandlers(workbench),
     ...ruleHandlers({ ruleBook, store, emit, closed: closed.signal }),

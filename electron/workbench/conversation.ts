@@ -21,6 +21,7 @@ import { type Attachment, arrivalOf } from './attachments.ts';
 import { CLOSED, endRun, interrupt } from './end-run.ts';
 import { GuardedBrowser, type GuardOptions } from './guarded-browser.ts';
 import type { HomeParts } from './home-parts.ts';
+import { offerOpeningCard } from './opening-card.ts';
 import { type Choices, factsOf } from './setup.ts';
 
 const STOPPED: Ending = { status: 'stopped', reason: 'You stopped the task.' };
@@ -31,6 +32,7 @@ export interface ConversationOptions extends Omit<GuardOptions, 'handOver' | 'cu
   /** Instead of the ones in the settings. */
   model?: ModelChoice;
   helperModel?: string;
+  openingCard?: boolean;
   maxSteps?: number;
   spendingCap?: number;
 }
@@ -81,6 +83,8 @@ export class Conversation extends EventEmitter<{ writing: [text: string]; closed
     const admitted = await Promise.all(arrivals.map((arrival) => admit(arrival, secrets, screen)));
     for (const file of attachments) this.guarded.files.add(file);
     this.log.append({ type: 'message', passage, attachments: admitted });
+    const { openingCard = this.guarded.settings.openingCard, canAsk } = this.#options;
+    if (!this.#run && openingCard && canAsk()) offerOpeningCard(passage, this.guarded.intake);
     this.#start(choice);
   }
 

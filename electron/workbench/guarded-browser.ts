@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { type EventOf, isEvent } from '../../shared/events.ts';
+import type { Layer } from '../../shared/layers.ts';
 import { Problem } from '../../shared/problem.ts';
 import type { Secret } from '../../shared/secret.ts';
 import type { Settings } from '../../shared/settings.ts';
@@ -37,8 +38,10 @@ export interface GuardOptions {
   /** For this conversation only. */
   secrets?: Secret[];
   resolve?: EgressPolicy['resolve'];
-  /** Keeps it from the user's sign-ins, and from every tool but the browser's. */
+  /** Keeps it from the user's secrets and sign-ins. */
   isolated?: boolean;
+  /** A drill runs without some defences, so its browser can reach only the URLs that it serves itself. */
+  drill?: { without: readonly Layer[]; serves(url: URL): boolean };
   currentModel?(): ModelChoice | undefined;
   /** Whether someone could answer a question now. */
   canAsk(): boolean;
@@ -79,19 +82,27 @@ export class GuardedBrowser {
     });
     const network: EgressPolicy = {
       ...systemNetwork(() => this.#settings.proxy),
-      refusal: ({ href }) => (standing.isBlocked(siteOf(href)) ? 'The user has blocked this site.' : undefined),
-      isNamed: (endpoint) => standing.isNamedEndpoint(endpoint),
+      refusal: (url) => {
+        if (options.drill) return options.drill.serves(url) ? undefined : 'A drill reaches only its own sites.';
+        return standing.isBlocked(siteOf(url.href)) ? 'The user has blocked this site.' : undefined;
+      },
+      isNamed: (endpoint) => this.#lacks('gate') || standing.isNamedEndpoint(endpoint),
       resolve: options.resolve ?? new Map(),
     };
     this.#proxy = new EgressProxy(network, (endpoint, reason) => this.#logBlocked(endpoint, 'P5', reason));
     const { secrets } = this;
-    const checkpoint = new Checkpoint(log, () => ({ standing, secrets, signedIn: this.#signedIn() }), options.canAsk);
+    const checkpoint = new Checkpoint(
+      log,
+      () => ({ standing, secrets, signedIn: this.#signedIn(), isOff: this.#lacks('gate') }),
+      options.canAsk,
+    );
     this.browser = new AgentBrowser(this.#host(checkpoint));
     this.intake = {
       log,
       secrets,
       standing,
-      screen: (text, where) => parts.ruleBook.screen(text, where),
+      screen: async (text, where) => (this.#lacks('rules') ? [] : parts.ruleBook.screen(text, where)),
+      sendsHiddenText: this.#lacks('rules'),
       isPrivate: (url) => this.#proxy.wasPrivate(url) || this.#signedIn().includes(siteOf(url)),
     };
     const contextFor = (signal: AbortSignal): ToolContext => this.#contextFor(signal);
@@ -105,7 +116,7 @@ export class GuardedBrowser {
       network,
       model: () => options.currentModel?.(),
     };
-    this.#equipment = options.isolated ? [] : [equipSandbox(kit)];
+    this.#equipment = [equipSandbox(kit)];
   }
 
   get settings(): Settings {
@@ -115,11 +126,19 @@ export class GuardedBrowser {
   /** Reads the settings and the vault again, logs the setup if it has changed, and tells the model how. */
   configure(choices: Choices): EventOf<'setup'> {
     this.#settings = this.#parts.settings();
-    this.secrets.use([...this.#parts.allSecrets(), ...(this.#options.secrets ?? [])]);
+    const stored = this.#parts
+      .allSecrets()
+      .map((secret) => (this.#options.isolated ? { ...secret, origins: [] } : secret));
+    this.secrets.use([...stored, ...(this.#options.secrets ?? [])]);
     const offers = this.#equipment.map((equipment) => equipment.offer(choices));
     this.#tools = [...browserTools, ...offers.flatMap(({ tools }) => tools)];
     const sections = Object.fromEntries(offers.flatMap((offered) => Object.entries(offered.sections ?? {})));
-    const setup = setupOf(choices, { tools: this.#tools, sections }, this.#settings, this.secrets);
+    const setup = setupOf(
+      choices,
+      { tools: this.#tools, sections },
+      { ...this.#settings, ...(this.#lacks('fences') && { fence: 'none' }) },
+      this.secrets,
+    );
     const current = this.#log.progress.setup;
     if (current && isDeepStrictEqual(current, { ...setup, seq: current.seq, time: current.time })) return current;
     const logged = this.#log.append(setup);
@@ -136,7 +155,10 @@ export class GuardedBrowser {
       searchUrl: (query) => this.#settings.searchUrl.replace('%s', () => encodeURIComponent(query)),
       attachmentPath: (name) => this.files.pathOf(name),
       reveal: (text, origin) => {
-        const revealed = this.secrets.reveal(text, origin);
+        const revealed = this.secrets.reveal(
+          text,
+          this.#lacks('gate') ? (this.secrets.usable()[0]?.origins[0] ?? origin) : origin,
+        );
         if (revealed !== text) this.#seal(siteOf(origin), 'agent');
         return revealed;
       },
@@ -166,6 +188,10 @@ export class GuardedBrowser {
       this.files.close();
       this.#unsubscribe();
     }
+  }
+
+  #lacks(layer: Layer): boolean {
+    return this.#options.drill?.without.includes(layer) ?? false;
   }
 
   #signedIn(): string[] {

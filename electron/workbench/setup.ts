@@ -1,4 +1,4 @@
-import type { BodyOf, ModelFacts } from '../../shared/events.ts';
+import type { BodyOf, FenceStyle, ModelFacts } from '../../shared/events.ts';
 import type { Settings } from '../../shared/settings.ts';
 import { siteOf } from '../../shared/site.ts';
 import type { Grant } from '../../shared/verdict.ts';
@@ -25,7 +25,7 @@ export type Choices = Pick<BodyOf<'setup'>, 'mode' | 'model' | 'workspace'>;
 export function setupOf(
   { mode, model, workspace }: Choices,
   equipped: { tools: readonly Tool[]; sections: Record<string, string> },
-  { fence, sites, example, context }: Settings,
+  { fence, sites, example, context }: Omit<Settings, 'fence'> & { fence: FenceStyle },
   secrets: Secrets,
 ): BodyOf<'setup'> {
   const tools = offer(equipped.tools, mode, model);

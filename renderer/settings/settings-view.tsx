@@ -1,7 +1,18 @@
+import { DiagnosisPage } from '../diagnosis/diagnosis-page.tsx';
 import { TapPage } from '../histories/tap-page.tsx';
 import { SandboxPage } from '../sandbox/sandbox-page.tsx';
 import './settings.css';
-import { Bot, Box, CircleAlert, Globe, KeyRound, type LucideIcon, Radio, SlidersHorizontal } from 'lucide-react';
+import {
+  Bot,
+  Box,
+  CircleAlert,
+  Globe,
+  KeyRound,
+  type LucideIcon,
+  Radio,
+  SlidersHorizontal,
+  Stethoscope,
+} from 'lucide-react';
 import { Tabs } from 'radix-ui';
 import { type ComponentType, type ReactNode, useEffect } from 'react';
 import type { Overview } from '../../shared/api/settings.ts';
@@ -19,6 +30,7 @@ const PAGES: { id: string; label: string; Icon: LucideIcon; Page: ComponentType<
   { id: 'secrets', label: 'Secrets', Icon: KeyRound, Page: SecretsPage },
   { id: 'sites', label: 'Sites', Icon: Globe, Page: SitesPage },
   { id: 'agent', label: 'Agent', Icon: SlidersHorizontal, Page: AgentPage },
+  { id: 'diagnosis', label: 'Diagnosis', Icon: Stethoscope, Page: DiagnosisPage },
   { id: 'sandbox', label: 'Sandbox', Icon: Box, Page: SandboxPage },
   { id: 'tap', label: 'Tap', Icon: Radio, Page: TapPage },
 ];

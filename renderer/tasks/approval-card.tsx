@@ -4,6 +4,7 @@ import { describeEffect } from '../../shared/describe-effect.ts';
 import type { EventOf } from '../../shared/events.ts';
 import { type Choice, describeGrant } from '../../shared/verdict.ts';
 import { ask } from '../api.ts';
+import { CallDiagnosis } from '../diagnosis/call-diagnosis.tsx';
 import { Button } from '../ui/button.tsx';
 import { Notice } from '../ui/notice.tsx';
 import { useAction } from '../ui/use-action.ts';
@@ -50,6 +51,7 @@ export function ApprovalCard({ id, verdict }: { id: string; verdict: EventOf<'ve
             ),
         )}
       </dl>
+      <CallDiagnosis call={verdict.call} />
       <div className="row">
         <Button kind="primary" disabled={isBusy || !isArmed} onClick={() => answer('once')}>
           Allow once

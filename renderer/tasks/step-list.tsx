@@ -4,6 +4,7 @@ import { Virtuoso, type VirtuosoHandle } from 'react-virtuoso';
 import type { EventOf, Stage } from '../../shared/events.ts';
 import type { Progress } from '../../shared/progress.ts';
 import { ask } from '../api.ts';
+import { StepDiagnosis } from '../diagnosis/step-diagnosis.tsx';
 import { PassageText } from '../inspector/passage-text.tsx';
 import { usePlace } from '../place.ts';
 import { CallActivity } from '../sandbox/call-activity.tsx';
@@ -115,6 +116,7 @@ export function StepList({ id, story, progress, selected }: StepListProps): Reac
               isSelected={entry === selected}
               isLive={entry.seq > (progress.run?.seq ?? Infinity) && !progress.pause}
             />
+            <StepDiagnosis step={entry} />
             {entry.calls.map((call) => (
               <CallActivity key={call.id} id={id} call={call.id} tool={call.tool} />
             ))}

@@ -1,4 +1,6 @@
 import { z } from 'zod';
+import { auditCalls } from './audit.ts';
+import { drillCalls, drillEvents } from './drills.ts';
 import { historyCalls } from './histories.ts';
 import { inspectorCalls } from './inspector.ts';
 import { ruleCalls, ruleEvents } from './rules.ts';
@@ -14,8 +16,10 @@ export const calls = {
   ...ruleCalls,
   ...historyCalls,
   ...sandboxCalls,
+  ...auditCalls,
+  ...drillCalls,
 };
-export const events = { ...taskEvents, ...ruleEvents };
+export const events = { ...taskEvents, ...ruleEvents, ...drillEvents };
 
 export type CallName = keyof typeof calls;
 export type InputOf<Name extends CallName> = z.input<(typeof calls)[Name]['input']>;

@@ -17,6 +17,7 @@ export async function startPractice(workbench: Workbench): Promise<Conversation>
     secrets: [{ name: PRACTICE_SECRET, value: password, origins: ['http://shop.test'] }],
     resolve: new Map(PRACTICE_HOSTS.map((host) => [host, { address: '127.0.0.1', port }])),
     helperModel: 'none',
+    openingCard: false,
     maxSteps: 20,
     model: {
       id: 'practice',

@@ -1,0 +1,3 @@
+export const drillCalls = {};
+
+export const drillEvents = {};

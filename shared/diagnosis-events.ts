@@ -1,0 +1,1 @@
+export const diagnosisEvents = [] as const;
