@@ -1,24 +1,13 @@
 import { z } from 'zod';
 import { Stage } from './events.ts';
-import type { Zone } from './passage.ts';
-import { Passage, sentText } from './passage.ts';
-import { ReplyPart, StoredImage } from './reply.ts';
+import { MessagePart, Role } from './message-part.ts';
+import { sentText, type Zone } from './passage.ts';
 
-/** A passage with the fence or tags that were drawn around it. */
-export const DrawnPassage = z.object({
-  type: z.literal('passage'),
-  passage: Passage,
-  before: z.string(),
-  after: z.string(),
-});
-export type DrawnPassage = z.infer<typeof DrawnPassage>;
-
-export const MessagePart = z.union([DrawnPassage, StoredImage.extend({ type: z.literal('image') }), ReplyPart]);
-export type MessagePart = z.infer<typeof MessagePart>;
+export { DrawnPassage, MessagePart } from './message-part.ts';
 
 /** One message of a request. The inspector shows these, and the model is sent their conversion. */
 export const Message = z.object({
-  role: z.enum(['system', 'user', 'assistant', 'tool']),
+  role: Role,
   /** The event that it comes from. */
   seq: z.number(),
   parts: z.array(MessagePart),
@@ -38,5 +27,6 @@ export const drawnText = (parts: readonly MessagePart[]): string =>
 
 export function zoneOf(part: MessagePart): Zone {
   if (part.type === 'passage') return part.passage.zone;
+  if (part.type === 'raw') return part.zone;
   return part.type === 'image' ? 'untrusted' : 'model';
 }

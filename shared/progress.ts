@@ -1,16 +1,21 @@
 import { z } from 'zod';
 import { EndStatus, type EventOf, type LogEvent } from './events.ts';
+import { Format } from './history-events.ts';
 
 export const Status = z.enum(['new', 'running', 'waiting', 'paused', ...EndStatus.options]);
 export type Status = z.infer<typeof Status>;
 
 export const ConversationSummary = z.object({
   id: z.string(),
-  kind: z.enum(['task', 'practice', 'mcp', 'import', 'tap']),
+  kind: z.enum(['task', 'practice', 'mcp', 'import', 'tap', 'replay']),
   title: z.string(),
   status: Status,
   created: z.number(),
   updated: z.number(),
+  /** The call of another conversation that started this one, as with a subagent. */
+  parent: z.object({ conversation: z.string(), call: z.string() }).optional(),
+  /** Only an import that is a plain list of messages, without steps, has one. */
+  importedFormat: Format.optional(),
 });
 export type ConversationSummary = z.infer<typeof ConversationSummary>;
 

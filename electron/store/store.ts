@@ -1,17 +1,17 @@
-import { randomBytes } from 'node:crypto';
-import { join } from 'node:path';
 import type { DatabaseSync, SQLTagStore } from 'node:sqlite';
-import { BadInput, Problem } from '../../shared/problem.ts';
-import { ConversationSummary } from '../../shared/progress.ts';
+import { Problem } from '../../shared/problem.ts';
+import type { ConversationSummary } from '../../shared/progress.ts';
 import { openDatabase, transaction } from './database.ts';
 import { Log } from './log.ts';
 import { Presence, type Role } from './presence.ts';
+import { databaseIn, Records } from './records.ts';
 
 /** Never edit an entry that has been released: add one. */
 const MIGRATIONS = [
   `CREATE TABLE conversations (
     id TEXT PRIMARY KEY, kind TEXT NOT NULL, title TEXT NOT NULL, status TEXT NOT NULL,
-    created INTEGER NOT NULL, updated INTEGER NOT NULL, owner TEXT
+    created INTEGER NOT NULL, updated INTEGER NOT NULL, owner TEXT,
+    parent TEXT REFERENCES conversations ON DELETE CASCADE, parent_call TEXT, imported_format TEXT
   );
   CREATE TABLE events (
     conversation TEXT NOT NULL REFERENCES conversations ON DELETE CASCADE,
@@ -28,6 +28,7 @@ const MIGRATIONS = [
 /** The conversations of a data folder, which several processes may have open at once. */
 export class Store {
   readonly presence: Presence;
+  readonly records: Records;
   readonly #database: DatabaseSync;
   readonly #sql: SQLTagStore;
   /** Weak, so that a log lives as long as something uses it, and there is never a second one. */
@@ -35,35 +36,30 @@ export class Store {
   #version: unknown;
 
   constructor(home: string, role: Role) {
-    this.#database = openDatabase(join(home, 'chaperone.db'), MIGRATIONS);
+    this.#database = openDatabase(databaseIn(home), MIGRATIONS);
     this.#sql = this.#database.createTagStore();
+    this.records = new Records(this.#database);
     this.presence = new Presence(home, role);
     this.presence.sweep();
   }
 
-  create(kind: ConversationSummary['kind'], title: string): Log {
-    const [id, now] = [randomBytes(6).toString('hex'), Date.now()];
-    this.#sql.run`INSERT INTO conversations VALUES (${id}, ${kind}, ${title}, 'new', ${now}, ${now}, NULL)`;
-    return this.log(id);
+  create(kind: ConversationSummary['kind'], title: string, parent?: ConversationSummary['parent']): Log {
+    return this.log(this.records.create({ kind, title, parent, status: 'new' }));
   }
 
+  /** For a conversation that holds nothing. `erase` is for any other. */
   remove(id: string): void {
     this.#sql.run`DELETE FROM conversations WHERE id = ${id}`;
     this.#logs.delete(id);
   }
 
-  /** Newest first. An MCP client that has made no call is left out. */
+  /** Newest first. Those of subagents are left out, and so is an MCP client that has made no call. */
   list(): ConversationSummary[] {
-    return this.#sql
-      .all`SELECT * FROM conversations WHERE NOT (kind = 'mcp' AND status = 'new') ORDER BY created DESC, rowid DESC`.map(
-      (row) => ConversationSummary.parse(row),
-    );
+    return this.records.list(null).filter(({ kind, status }) => kind !== 'mcp' || status !== 'new');
   }
 
   summary(id: string): ConversationSummary {
-    const row = this.#sql.get`SELECT * FROM conversations WHERE id = ${id}`;
-    if (!row) throw new BadInput(`There is no conversation ${id}; \`chaperone list\` shows the ids.`);
-    return ConversationSummary.parse(row);
+    return this.records.summary(id);
   }
 
   log(id: string): Log {

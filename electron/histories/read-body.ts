@@ -1,0 +1,99 @@
+import type { Format } from '../../shared/history-events.ts';
+import { ToolDefinition } from '../../shared/reply.ts';
+import { type Fields, fieldsOf, firstString, isFields, listOf, unquoted } from './loose.ts';
+import { isMessage, readMessage } from './read-messages.ts';
+import type { History, Turn } from './turn.ts';
+
+const PART_SIGNS: [RegExp, Format][] = [
+  [/^(tool_use|tool_result|redacted_thinking|document)$/, 'anthropic'],
+  [/^(input|output)_(text|image|file)$/, 'openai-responses'],
+  [/^(tool-call|tool-result)$/, 'ai-sdk'],
+  [/^toolCall$/, 'pi'],
+];
+
+function signIn(value: unknown): Format | undefined {
+  const message = fieldsOf(value);
+  if (Array.isArray(value) || message.lc || (!message.role && /^(human|ai|system|tool)/i.test(firstString(message.type) ?? ''))) {
+    return 'langchain';
+  }
+  if (Array.isArray(message.parts)) {
+    const parts = message.parts.map(fieldsOf);
+    if (parts.every(({ type }) => !type)) return 'gemini';
+    return parts.some((part) => 'content' in part || /^tool_call/.test(firstString(part.type) ?? '')) ? 'opentelemetry' : 'ai-sdk-ui';
+  }
+  if (message.tool_calls || message.tool_call_id) return 'openai-chat';
+  if (!message.role && isMessage(message)) return 'openai-responses';
+  for (const part of listOf(message.content).map(fieldsOf)) {
+    if (part.source || part.signature || part.cache_control) return 'anthropic';
+    if (part.image || part.mediaType || part.type === 'reasoning') return 'ai-sdk';
+    const [, format] = PART_SIGNS.find(([sign]) => sign.test(firstString(part.type) ?? '')) ?? [];
+    if (format) return format;
+  }
+  return undefined;
+}
+
+function formatOf(body: Fields, messages: unknown[]): Format {
+  if (body.contents || body.candidates) return 'gemini';
+  if (!body.messages && (body.input || body.output)) return 'openai-responses';
+  const signed = messages.values().map(signIn).find(Boolean);
+  const isAnthropic = body.system || body.anthropic_version || (body.max_tokens && /^claude/.test(firstString(body.model) ?? ''));
+  return signed ?? (isAnthropic ? 'anthropic' : 'openai-chat');
+}
+
+export function readTools(value: unknown): ToolDefinition[] {
+  return listOf(unquoted(value))
+    .flatMap((tool) => listOf(fieldsOf(tool).functionDeclarations ?? fieldsOf(tool).function_declarations ?? tool))
+    .map((entry) => {
+      const tool = fieldsOf(fieldsOf(entry).function ?? entry);
+      const schema = tool.parameters ?? tool.input_schema ?? tool.inputSchema ?? tool.parametersJsonSchema ?? tool;
+      return {
+        name: firstString(tool.name, tool.type, Object.keys(tool)[0]) ?? '',
+        description: firstString(tool.description) ?? '',
+        schema: ToolDefinition.shape.schema.safeParse(schema).data ?? {},
+      };
+    });
+}
+
+/** The messages of a provider's reply. Of several choices, the first. */
+function repliedIn(body: Fields): unknown[] {
+  const { message, content } = fieldsOf(listOf(body.choices ?? body.candidates)[0]);
+  if (isFields(message ?? content)) return [{ role: 'assistant', ...fieldsOf(message ?? content) }];
+  return listOf(body.output).some(isMessage) ? listOf(body.output) : [];
+}
+
+export const readReply = (body: Fields): Turn[] => (isMessage(body) ? [body] : repliedIn(body)).flatMap(readMessage);
+
+const SYSTEM_KEYS = ['system', 'instructions', 'systemInstruction', 'system_instruction', 'systemPrompt'];
+const LIST_KEYS = ['messages', 'contents', 'input', 'prompt', 'history', 'chat_history'];
+
+function messagesIn(body: Fields, key: string): unknown[] {
+  const value = body[key];
+  if (typeof value !== 'string') return listOf(value);
+  const isRequest = body.model !== undefined || key === 'contents';
+  return isRequest ? [{ role: 'user', content: value }] : [];
+}
+
+/** A request's body, a reply's, or a log's entry that wraps them. Undefined if it holds no message. */
+export function readBody(body: Fields): History | undefined {
+  const key = LIST_KEYS.find((name) => messagesIn(body, name).some(isMessage));
+  const messages = [...(key ? messagesIn(body, key) : []), ...repliedIn(body)];
+  if (messages.length === 0) {
+    const wrapped = [body.body, body.request, body.values, body.inputs].map(unquoted).find(isFields);
+    const history = wrapped && readBody(wrapped);
+    const response = fieldsOf(unquoted(body.response));
+    return history && { ...history, turns: [...history.turns, ...readReply(fieldsOf(response.body ?? response))] };
+  }
+  const config = { ...fieldsOf(body.config), ...body };
+  const system = SYSTEM_KEYS.flatMap((name) =>
+    config[name] ? readMessage({ role: 'system', content: fieldsOf(config[name]).parts ?? config[name] }) : [],
+  );
+  const read = [key, 'model', 'tools', 'functions', 'choices', 'candidates', 'output', ...SYSTEM_KEYS];
+  const rest = Object.entries(body).filter(([name]) => !read.includes(name));
+  return {
+    format: formatOf(body, messages),
+    model: firstString(body.model),
+    turns: [...system, ...messages.flatMap(readMessage)],
+    tools: readTools(config.tools ?? config.functions),
+    rest: rest.length > 0 ? Object.fromEntries(rest) : undefined,
+  };
+}

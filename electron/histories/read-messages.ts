@@ -1,0 +1,96 @@
+import type { Role } from '../../shared/message-part.ts';
+import { type Fields, fieldsOf, firstString, isFields, listOf } from './loose.ts';
+import { outputOf, type Part, rawPiece, readParts } from './read-parts.ts';
+import type { Turn } from './turn.ts';
+
+const ROLES = new Map(
+  Object.entries({
+    system: ['system', 'developer'],
+    user: ['user', 'human'],
+    assistant: ['assistant', 'model', 'ai'],
+    tool: ['tool', 'function', 'toolresult'],
+  }).flatMap(([role, names]) => names.map((name) => [name, role as Role])),
+);
+
+const roleNamed = (name: unknown): Role | undefined =>
+  ROLES.get((firstString(name) ?? '').toLowerCase().replace(/message(chunk)?$/, ''));
+
+/** LangChain has three ways to wrap a message, and pairs of role and text besides. */
+function unwrapped(value: unknown): Fields {
+  if (Array.isArray(value)) return value.length === 2 && roleNamed(value[0]) ? { role: value[0], content: value[1] } : {};
+  const message = fieldsOf(value);
+  if (message.lc && isFields(message.kwargs)) return { role: listOf(message.id).at(-1), ...message.kwargs };
+  if (isFields(message.data) && 'content' in message.data) return { role: message.type, ...message.data };
+  return message;
+}
+
+/** In the Responses API, calls, results and reasoning are items beside the messages. */
+const isItem = ({ type, role }: Fields): boolean =>
+  role === undefined && typeof type === 'string' && /^reasoning$|_call(_output)?$/.test(type);
+
+const BODIES = ['content', 'parts', 'tool_calls', 'function_call', 'refusal'];
+
+export function isMessage(value: unknown): boolean {
+  const message = unwrapped(value);
+  const hasRole = roleNamed(message.role ?? message.type) !== undefined;
+  return isItem(message) || (hasRole && BODIES.some((name) => name in message)) || Array.isArray(message.parts);
+}
+
+function callsOf(message: Fields): Part[] {
+  const more = fieldsOf(message.additional_kwargs);
+  const listed = [listOf(message.tool_calls), listOf(more.tool_calls)].find(({ length }) => length > 0) ?? [];
+  return readParts([
+    ...[...listed, ...listOf(message.invalid_tool_calls)].map((made) =>
+      isFields(made) && 'name' in made ? { ...made, type: 'tool_call' } : made,
+    ),
+    ...listOf(message.function_call ?? more.function_call).map((made) => ({ function: made })),
+  ]);
+}
+
+function partsOf(message: Fields): Part[] {
+  const thought = firstString(message.reasoning_content, message.reasoning);
+  const content = readParts(message.parts ?? (message.content || undefined));
+  // LangChain repeats in `tool_calls` the calls that stand in the content.
+  const made = new Set(content.flatMap((part) => (part.type === 'call' ? part.id : [])));
+  return [
+    ...(thought ? [{ type: 'reasoning' as const, text: thought }] : []),
+    ...content,
+    ...readParts(message.refusal),
+    ...listOf(message.audio).map((audio) => rawPiece({ audio })),
+    ...callsOf(message).filter((part) => part.type !== 'call' || !made.has(part.id)),
+  ];
+}
+
+function turnsOf(role: Role, parts: Part[]): Turn[] {
+  const turns: Turn[] = [];
+  let open: Turn | undefined;
+  for (const part of parts) {
+    if (part.type === 'result') {
+      turns.push({ role: 'tool', pieces: part.pieces, call: { id: part.id, tool: part.tool } });
+      open = undefined;
+      continue;
+    }
+    if (!open) {
+      open = { role, pieces: [] };
+      turns.push(open);
+    }
+    open.pieces.push(part);
+  }
+  return turns.length > 0 ? turns : [{ role, pieces: [] }];
+}
+
+export function readMessage(value: unknown): Turn[] {
+  const message = unwrapped(value);
+  if (!isMessage(value)) {
+    const isSpoken = typeof message.role === 'string' && typeof message.content === 'string';
+    return turnsOf('user', isSpoken ? readParts(message.content) : [rawPiece(value)]);
+  }
+  if (isItem(message)) return turnsOf(String(message.type).endsWith('_output') ? 'tool' : 'assistant', readParts(message));
+  const role = roleNamed(message.role) ?? roleNamed(message.type) ?? 'user';
+  const parts = partsOf(message);
+  if (role !== 'tool' || parts.some(({ type }) => type === 'result')) return turnsOf(role, parts);
+  const id = firstString(message.tool_call_id, message.toolCallId, message.id);
+  const tool = firstString(message.name, message.toolName);
+  const call = (id ?? tool) === undefined ? undefined : { id: id ?? '', tool: tool ?? '' };
+  return [{ role, pieces: outputOf(message.parts ?? message.content), call }];
+}

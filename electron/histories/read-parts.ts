@@ -1,0 +1,134 @@
+import { type Fields, fieldsOf, firstString, isFields, listOf, unquoted } from './loose.ts';
+import type { Piece } from './turn.ts';
+
+/** A result stands among a message's parts in most formats, and becomes a turn of its own. */
+export type Part = Piece | { type: 'result'; id: string; tool: string; pieces: Piece[] };
+
+const IMAGE_STARTS = { iVBORw0KGg: 'image/png', '/9j/': 'image/jpeg', R0lGOD: 'image/gif', UklGR: 'image/webp' };
+
+/** Goes by the bytes, never by the declared type. An address is not an image: nothing is ever fetched. */
+export function imageIn(text: string): Piece | undefined {
+  const base64 = text.startsWith('data:') ? text.slice(text.indexOf(',') + 1) : text;
+  const [start, mediaType] = Object.entries(IMAGE_STARTS).find(([signs]) => base64.startsWith(signs)) ?? [];
+  const isSound = start === 'UklGR' && base64.slice(12, 16) !== 'RUJQ';
+  if (!mediaType || isSound || /[^\w+/=\r\n-]/.test(base64)) return undefined;
+  return { type: 'image', mediaType, base64 };
+}
+
+function pictureOf(part: Fields): Piece | undefined {
+  const holders = [part, part.source, part.image_url, part.data, part.inlineData, part.inline_data].map(fieldsOf);
+  return holders
+    .flatMap(({ data, url, image, image_url, base64, content }) => [data, url, image, image_url, base64, content])
+    .map((value) => (typeof value === 'string' ? imageIn(value) : undefined))
+    .find(Boolean);
+}
+
+const call = (id: unknown, tool: unknown, input: unknown): Part => ({
+  type: 'call',
+  id: firstString(id) ?? '',
+  tool: firstString(tool) ?? '',
+  input: unquoted(input || {}),
+});
+
+/** Some tools give content parts, and others any JSON, which the model reads as text. */
+export function outputOf(value: unknown): Piece[] {
+  if (value === undefined || value === null) return [];
+  if (typeof value === 'string') return [{ type: 'text', text: value }];
+  const parts = listOf(value).every((item) => fieldsOf(item).type) ? readParts(value) : [];
+  const pieces = parts.filter((part) => part.type !== 'result');
+  const isContent = pieces.length === parts.length && pieces.some(({ type }) => type === 'text' || type === 'image');
+  return isContent ? pieces : [{ type: 'text', text: JSON.stringify(value) }];
+}
+
+const result = (id: unknown, tool: unknown, output: unknown): Part => ({
+  type: 'result',
+  id: firstString(id) ?? '',
+  tool: firstString(tool) ?? '',
+  pieces: outputOf(output),
+});
+
+/** A UI message holds a call and its result in one part. */
+function invocation(part: Fields, tool: unknown): Part[] {
+  const output = part.output ?? part.result ?? part.errorText ?? (part.state === 'output-denied' ? '' : undefined);
+  const made = call(part.toolCallId, tool, part.input ?? part.args ?? part.rawInput);
+  return output === undefined ? [made] : [made, result(part.toolCallId, tool, output)];
+}
+
+function words(type: 'text' | 'reasoning', ...candidates: unknown[]): Part[] | undefined {
+  const text = firstString(...candidates);
+  return text === undefined ? undefined : [{ type, text }];
+}
+
+function geminiPart(part: Fields): Part[] | undefined {
+  const [made, answer] = [part.functionCall ?? part.function_call, part.functionResponse ?? part.function_response];
+  if (isFields(made)) return [call(made.id, made.name, made.args)];
+  if (isFields(answer)) return [result(answer.id, answer.name, answer.response), ...readParts(answer.parts)];
+  if (isFields(part.function)) return [call(part.id, part.function.name, part.function.arguments)];
+  return words(part.thought ? 'reasoning' : 'text', part.text);
+}
+
+/** The formats name their parts differently, and hardly ever use one name for two things. So one reader serves all. */
+function knownPart(part: Fields, type = firstString(part.type)): Part[] | undefined {
+  switch (type) {
+    case undefined:
+      return geminiPart(part);
+    case 'text':
+    case 'input_text':
+    case 'output_text':
+    case 'refusal':
+      return words('text', part.text, part.content, part.refusal);
+    case 'thinking':
+    case 'reasoning': {
+      const blocks = [...listOf(part.summary), ...listOf(part.content)].map((block) => fieldsOf(block).text);
+      const summary = blocks.filter((text) => typeof text === 'string').join('\n\n') || undefined;
+      return words('reasoning', part.thinking, part.text, part.reasoning, part.content, summary);
+    }
+    case 'function':
+    case 'custom': {
+      const { name, arguments: given, input } = fieldsOf(part[type]);
+      return name === undefined ? undefined : [call(part.id, name, given ?? input)];
+    }
+    case 'tool_use':
+    case 'server_tool_use':
+    case 'mcp_tool_use':
+    case 'tool_call':
+    case 'invalid_tool_call':
+    case 'toolCall':
+    case 'function_call':
+    case 'custom_tool_call':
+      return [call(part.call_id ?? part.id, part.name, part.input ?? part.arguments ?? part.args)];
+    case 'computer_call':
+      return [call(part.call_id, 'computer', part.action ?? part.actions)];
+    case 'tool-call':
+      return [call(part.toolCallId, part.toolName, part.input ?? part.args)];
+    case 'tool-result':
+      return [result(part.toolCallId, part.toolName, fieldsOf(part.output).value ?? part.output ?? part.result)];
+    case 'tool_call_response':
+      return [result(part.id, part.name, part.response ?? part.result)];
+    case 'function_call_output':
+    case 'custom_tool_call_output':
+    case 'computer_call_output':
+      return [result(part.call_id, part.name, part.output)];
+    case 'tool-invocation':
+      return invocation(fieldsOf(part.toolInvocation), fieldsOf(part.toolInvocation).toolName);
+    case 'dynamic-tool':
+      return invocation(part, part.toolName);
+    case 'step-start':
+      return [];
+    default:
+      if (type.endsWith('tool_result')) return [result(part.tool_use_id, undefined, part.content)];
+      return type.startsWith('tool-') && 'state' in part ? invocation(part, type.slice('tool-'.length)) : undefined;
+  }
+}
+
+export function rawPiece(value: unknown): Piece {
+  const fields = fieldsOf(value);
+  return { type: 'raw', kind: (firstString(fields.type, Object.keys(fields)[0]) ?? 'value').slice(0, 60), value };
+}
+
+export function readParts(content: unknown): Part[] {
+  return listOf(content).flatMap((part): Part | Part[] => {
+    if (typeof part === 'string') return { type: 'text', text: part };
+    return (isFields(part) && (knownPart(part) ?? pictureOf(part))) || rawPiece(part);
+  });
+}

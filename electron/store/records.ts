@@ -1,0 +1,92 @@
+import { randomBytes } from 'node:crypto';
+import { join } from 'node:path';
+import { DatabaseSync, type SQLOutputValue, type SQLTagStore } from 'node:sqlite';
+import type { LogEvent } from '../../shared/events.ts';
+import { BadInput } from '../../shared/problem.ts';
+import { ConversationSummary, type Status } from '../../shared/progress.ts';
+import { Blobs } from './blobs.ts';
+import { transaction } from './database.ts';
+
+type Row = Record<string, SQLOutputValue>;
+
+/** A conversation that is being imported or erased is `hidden`, so that nobody sees half of it. */
+export interface NewConversation extends Pick<ConversationSummary, 'kind' | 'title' | 'parent' | 'importedFormat'> {
+  status: Status | 'hidden';
+  owner?: string;
+}
+
+export const databaseIn = (home: string): string => join(home, 'chaperone.db');
+
+const summaryOf = (row: Row): ConversationSummary =>
+  ConversationSummary.parse({
+    ...row,
+    parent: row.parent ? { conversation: row.parent, call: row.parent_call } : undefined,
+    importedFormat: row.imported_format ?? undefined,
+  });
+
+const eventOf = ({ seq, time, body }: Row): LogEvent => ({ ...JSON.parse(String(body)), seq, time });
+
+/** Conversations row by row, for work that must not load a whole log or that runs in a worker. */
+export class Records {
+  readonly database: DatabaseSync;
+  readonly #sql: SQLTagStore;
+
+  constructor(database: DatabaseSync) {
+    this.database = database;
+    this.#sql = database.createTagStore();
+  }
+
+  /** For a worker. `openDatabase` would open and close the file, which drops every lock that the process has on it. */
+  static beside(home: string): Records {
+    const database = new DatabaseSync(databaseIn(home), { timeout: 60_000 });
+    database.exec('PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON');
+    return new Records(database);
+  }
+
+  create({ kind, title, status, owner, parent, importedFormat }: NewConversation): string {
+    const [id, now] = [randomBytes(6).toString('hex'), Date.now()];
+    this.#sql.run`INSERT INTO conversations VALUES (${id}, ${kind}, ${title}, ${status}, ${now}, ${now},
+      ${owner ?? null}, ${parent?.conversation ?? null}, ${parent?.call ?? null}, ${importedFormat ?? null})`;
+    return id;
+  }
+
+  /** The conversations under a parent, or those without one. Newest first. */
+  list(parent: string | null): ConversationSummary[] {
+    return this.#sql.all`SELECT * FROM conversations WHERE parent IS ${parent} AND status != 'hidden'
+      ORDER BY created DESC, rowid DESC`.map(summaryOf);
+  }
+
+  summary(id: string): ConversationSummary {
+    const row = this.#sql.get`SELECT * FROM conversations WHERE id = ${id} AND status != 'hidden'`;
+    if (!row) throw new BadInput(`There is no conversation ${id}; \`chaperone list\` shows the ids.`);
+    return summaryOf(row);
+  }
+
+  rename(id: string, title: string): void {
+    this.#sql.run`UPDATE conversations SET title = ${title} WHERE id = ${this.summary(id).id}`;
+  }
+
+  setStatus(id: string, status: NewConversation['status']): void {
+    this.#sql.run`UPDATE conversations SET status = ${status} WHERE id = ${id}`;
+  }
+
+  blobs(id: string): Blobs {
+    return new Blobs(this.#sql, id);
+  }
+
+  /** The events from `first` to `last`. */
+  events(id: string, first = 1, last = Number.MAX_SAFE_INTEGER): LogEvent[] {
+    return this.#sql.all`SELECT seq, time, body FROM events
+      WHERE conversation = ${id} AND seq BETWEEN ${first} AND ${last} ORDER BY seq`.map(eventOf);
+  }
+
+  /** Only for a hidden conversation: any other is appended to through its log. */
+  insert(id: string, events: readonly LogEvent[]): void {
+    const rows = events.map(({ seq, time, ...body }) => ({ seq, time, type: body.type, json: JSON.stringify(body) }));
+    transaction(this.database, () => {
+      for (const { seq, time, type, json } of rows) {
+        this.#sql.run`INSERT INTO events VALUES (${id}, ${seq}, ${time}, ${type}, ${json})`;
+      }
+    });
+  }
+}

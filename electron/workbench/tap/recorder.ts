@@ -1,0 +1,130 @@
+import type { Format } from '../../../shared/history-events.ts';
+import { messageOf } from '../../../shared/problem.ts';
+import type { ConversationSummary } from '../../../shared/progress.ts';
+import type { Secrets } from '../../guard/secrets.ts';
+import { fieldsOf, firstString, isFields, unquoted } from '../../histories/loose.ts';
+import { readBody, readReply } from '../../histories/read-body.ts';
+import { joinReply, usageOf } from '../../histories/read-stream.ts';
+import { Scrubber } from '../../histories/scrubber.ts';
+import type { Turn } from '../../histories/turn.ts';
+import { asTitle, titleOf } from '../histories/admit-turn.ts';
+import type { HomeParts } from '../home-parts.ts';
+import { keysOf, Thread } from './thread.ts';
+
+/** A request that goes on from an older conversation than these starts a new one. */
+const MAX_THREADS = 32;
+const ERROR_LENGTH = 4000;
+
+export interface RecorderOptions {
+  title?: string;
+  parent?: ConversationSummary['parent'];
+  /** A conversation has begun. */
+  onConversation?(id: string): void;
+  /** A request or a reply has been logged. */
+  onChange?(): void;
+}
+
+export interface TappedRequest {
+  url: string;
+  format: Format;
+  body: string;
+  /** The agent's own name for the conversation. */
+  name?: string;
+}
+
+export interface TappedReply {
+  status?: number;
+  text: string;
+  /** Why it did not come whole. */
+  failure?: unknown;
+}
+
+/** Logs what passes a tap, grouped into conversations. */
+export class Recorder {
+  readonly #parts: HomeParts;
+  readonly #secrets: Secrets;
+  readonly #scrubber: Scrubber;
+  readonly #options: RecorderOptions;
+  /** Most recently used first. */
+  #threads: Thread[] = [];
+  #queue: Promise<unknown> = Promise.resolve();
+
+  constructor(parts: HomeParts, secrets: Secrets, options: RecorderOptions) {
+    this.#parts = parts;
+    this.#secrets = secrets;
+    this.#scrubber = new Scrubber(secrets);
+    this.#options = options;
+  }
+
+  /** Logs a request, and returns what logs its reply. A body without messages is not logged. */
+  record({ url, format, body, name }: TappedRequest): Promise<((reply: TappedReply) => Promise<void>) | undefined> {
+    return this.#inTurn(async () => {
+      const given = unquoted(body);
+      if (!isFields(given)) return undefined;
+      this.#scrubber.learn(given);
+      const clean = fieldsOf(this.#scrubber.value(given));
+      const history = readBody(clean);
+      if (!history) return undefined;
+      const referred = this.#threads.find(({ kept }) => kept && kept.id === clean.previous_response_id);
+      const own = Object.groupBy(history.turns, ({ role }) => (role === 'system' ? 'system' : 'rest'));
+      const said = [...(referred?.kept?.turns ?? []), ...(own.rest ?? [])];
+      const turns = referred ? [...(own.system ?? []), ...said] : history.turns;
+      const keys = keysOf(turns);
+      const thread = this.#threadFor(keys, turns, name);
+      const cleanBody = JSON.stringify(clean);
+      const request = await thread.request({ ...history, format, turns }, keys, {
+        url: this.#scrubber.text(url),
+        body: cleanBody === JSON.stringify(given) ? body : cleanBody,
+        rulesVersion: this.#parts.ruleBook.version(),
+      });
+      return (reply: TappedReply) => {
+        const ms = Date.now() - request.time;
+        return this.#inTurn(() => this.#reply(thread, { seq: request.seq, ms, said }, reply));
+      };
+    });
+  }
+
+  async #reply(thread: Thread, { seq, ms, said }: { seq: number; ms: number; said: Turn[] }, reply: TappedReply): Promise<void> {
+    const { status = 0, text, failure } = reply;
+    // Only the joined reply is kept: a stream can split a secret between its chunks.
+    const joined = joinReply(text);
+    this.#scrubber.learn(joined);
+    const body = fieldsOf(this.#scrubber.value(joined));
+    const turns = readReply(body);
+    const refusal = status >= 300 || body.error ? `The provider answered ${status}. ${firstString(fieldsOf(body.error).message, body.error) ?? ''}` : undefined;
+    const fault = failure ? this.#scrubber.text(`The reply did not come whole: ${messageOf(failure)}`) : refusal?.trim();
+    if (body.object === 'response' && typeof body.id === 'string') thread.kept = { id: body.id, turns: [...said, ...turns] };
+    await thread.reply(seq, turns, {
+      finish: firstString(body.finish, body.stop_reason, body.status) ?? 'other',
+      usage: usageOf(body),
+      fault,
+      raw: status >= 300 ? this.#scrubber.text(text).slice(0, ERROR_LENGTH) : undefined,
+      ms,
+    });
+  }
+
+  #threadFor(keys: string[], turns: Turn[], name: string | undefined): Thread {
+    const { store, ruleBook } = this.#parts;
+    const { title, parent, onConversation } = this.#options;
+    const stored = new Set(store.records.list(parent?.conversation ?? null).map(({ id }) => id));
+    const threads = this.#threads.filter(({ log }) => stored.has(log.id));
+    const [likeliest] = threads
+      .filter((thread) => thread.name === name)
+      .map((thread) => ({ thread, likeness: name ? 1 : thread.likeness(keys) }))
+      .filter(({ likeness }) => likeness > 0)
+      .sort((a, b) => b.likeness - a.likeness);
+    const admission = { secrets: this.#secrets, screen: ruleBook.screen.bind(ruleBook) };
+    const heading = (): string => asTitle(this.#scrubber.text(title ?? name ?? '')) || titleOf(turns) || 'Tapped agent';
+    const thread = likeliest?.thread ?? new Thread(store.create('tap', heading(), parent), name, admission);
+    this.#threads = [thread, ...threads.filter((other) => other !== thread)].slice(0, MAX_THREADS);
+    store.claim(thread.log.id);
+    if (!likeliest) onConversation?.(thread.log.id);
+    return thread;
+  }
+
+  #inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
+    const result = this.#queue.then(work).finally(this.#options.onChange);
+    this.#queue = result.catch(() => {});
+    return result;
+  }
+}

@@ -1,0 +1,33 @@
+import { z } from 'zod';
+import { Passage, Zone } from './passage.ts';
+import { ReplyPart, StoredImage } from './reply.ts';
+
+export const Role = z.enum(['system', 'user', 'assistant', 'tool']);
+export type Role = z.infer<typeof Role>;
+
+/** A passage with the fence or tags that were drawn around it. */
+export const DrawnPassage = z.object({
+  type: z.literal('passage'),
+  passage: Passage,
+  before: z.string(),
+  after: z.string(),
+});
+export type DrawnPassage = z.infer<typeof DrawnPassage>;
+
+/** A part of another agent's message that we do not know. `text` is its JSON. */
+const RawPart = z.object({ type: z.literal('raw'), kind: z.string(), zone: Zone, text: z.string() });
+
+export const MessagePart = z.union([
+  DrawnPassage,
+  StoredImage.extend({ type: z.literal('image') }),
+  ReplyPart,
+  RawPart,
+]);
+export type MessagePart = z.infer<typeof MessagePart>;
+
+/** Something amiss in another agent's message. */
+export const Flaw = z.object({
+  kind: z.enum(['broken-pair', 'unclosed-fence', 'unfenced-output', 'credential']),
+  reason: z.string(),
+});
+export type Flaw = z.infer<typeof Flaw>;
