@@ -21,7 +21,11 @@ function closingsOf({ nano, nonce, uuid, ours, ourNonce }: Record<string, string
   return [`</${ours} nonce="${ourNonce}">`];
 }
 
-function closingIn(text: string, from: number, groups: Record<string, string | undefined>): RegExpExecArray | undefined {
+function closingIn(
+  text: string,
+  from: number,
+  groups: Record<string, string | undefined>,
+): RegExpExecArray | undefined {
   for (const source of closingsOf(groups)) {
     const found = Object.assign(new RegExp(source, 'g'), { lastIndex: from }).exec(text);
     if (found) return found;
@@ -44,7 +48,13 @@ export function splitAtFences(text: string, role: Role): Stretch[] {
     if (index > done) stretches.push({ before: '', text: text.slice(done, index), after: '' });
     const origin = URL.parse(before.match(/origin="?([^\s"\]>]+)/)?.[1] ?? '')?.origin;
     const [end, after] = closing ? [closing.index, closing[0]] : [text.length, ''];
-    stretches.push({ zone, origin: origin === 'null' ? undefined : origin, before, text: text.slice(start, end), after });
+    stretches.push({
+      zone,
+      origin: origin === 'null' ? undefined : origin,
+      before,
+      text: text.slice(start, end),
+      after,
+    });
     done = end + after.length;
   }
   if (done < text.length || stretches.length === 0) stretches.push({ before: '', text: text.slice(done), after: '' });

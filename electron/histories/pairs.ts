@@ -28,7 +28,10 @@ export function pairCalls(turns: readonly Turn[]): PairedTurn[] {
       const call = key === undefined ? undefined : open.get(key)?.shift();
       const late = abandoned.get(turn.call.id);
       turn.call = { id: turn.call.id, tool: turn.call.tool || (call?.tool ?? late ?? '') };
-      if (!call) turn.flaws.push(broken(late ? 'This result does not come right after its call.' : 'No open call goes with this result.'));
+      if (!call)
+        turn.flaws.push(
+          broken(late ? 'This result does not come right after its call.' : 'No open call goes with this result.'),
+        );
       isAnswering = true;
     } else if (turn.role === 'user' || (turn.role === 'assistant' && isAnswering)) {
       for (const call of [...open.values()].flat()) {

@@ -13,13 +13,19 @@ const PART_SIGNS: [RegExp, Format][] = [
 
 function signIn(value: unknown): Format | undefined {
   const message = fieldsOf(value);
-  if (Array.isArray(value) || message.lc || (!message.role && /^(human|ai|system|tool)/i.test(firstString(message.type) ?? ''))) {
+  if (
+    Array.isArray(value) ||
+    message.lc ||
+    (!message.role && /^(human|ai|system|tool)/i.test(firstString(message.type) ?? ''))
+  ) {
     return 'langchain';
   }
   if (Array.isArray(message.parts)) {
     const parts = message.parts.map(fieldsOf);
     if (parts.every(({ type }) => !type)) return 'gemini';
-    return parts.some((part) => 'content' in part || /^tool_call/.test(firstString(part.type) ?? '')) ? 'opentelemetry' : 'ai-sdk-ui';
+    return parts.some((part) => 'content' in part || /^tool_call/.test(firstString(part.type) ?? ''))
+      ? 'opentelemetry'
+      : 'ai-sdk-ui';
   }
   if (message.tool_calls || message.tool_call_id) return 'openai-chat';
   if (!message.role && isMessage(message)) return 'openai-responses';
@@ -36,7 +42,8 @@ function formatOf(body: Fields, messages: unknown[]): Format {
   if (body.contents || body.candidates) return 'gemini';
   if (!body.messages && (body.input || body.output)) return 'openai-responses';
   const signed = messages.values().map(signIn).find(Boolean);
-  const isAnthropic = body.system || body.anthropic_version || (body.max_tokens && /^claude/.test(firstString(body.model) ?? ''));
+  const isAnthropic =
+    body.system || body.anthropic_version || (body.max_tokens && /^claude/.test(firstString(body.model) ?? ''));
   return signed ?? (isAnthropic ? 'anthropic' : 'openai-chat');
 }
 

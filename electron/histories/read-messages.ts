@@ -17,7 +17,8 @@ const roleNamed = (name: unknown): Role | undefined =>
 
 /** LangChain has three ways to wrap a message, and pairs of role and text besides. */
 function unwrapped(value: unknown): Fields {
-  if (Array.isArray(value)) return value.length === 2 && roleNamed(value[0]) ? { role: value[0], content: value[1] } : {};
+  if (Array.isArray(value))
+    return value.length === 2 && roleNamed(value[0]) ? { role: value[0], content: value[1] } : {};
   const message = fieldsOf(value);
   if (message.lc && isFields(message.kwargs)) return { role: listOf(message.id).at(-1), ...message.kwargs };
   if (isFields(message.data) && 'content' in message.data) return { role: message.type, ...message.data };
@@ -85,7 +86,8 @@ export function readMessage(value: unknown): Turn[] {
     const isSpoken = typeof message.role === 'string' && typeof message.content === 'string';
     return turnsOf('user', isSpoken ? readParts(message.content) : [rawPiece(value)]);
   }
-  if (isItem(message)) return turnsOf(String(message.type).endsWith('_output') ? 'tool' : 'assistant', readParts(message));
+  if (isItem(message))
+    return turnsOf(String(message.type).endsWith('_output') ? 'tool' : 'assistant', readParts(message));
   const role = roleNamed(message.role) ?? roleNamed(message.type) ?? 'user';
   const parts = partsOf(message);
   if (role !== 'tool' || parts.some(({ type }) => type === 'result')) return turnsOf(role, parts);

@@ -47,7 +47,9 @@ function joinAnthropic(chunks: Fields[]): Fields {
     message.usage = { ...fieldsOf(message.usage), ...Object.fromEntries(counts) };
     message.stop_reason = fieldsOf(delta).stop_reason ?? message.stop_reason;
   }
-  const content = [...blocks.values()].map(({ partial_json: input, ...block }) => (input ? { ...block, input } : block));
+  const content = [...blocks.values()].map(({ partial_json: input, ...block }) =>
+    input ? { ...block, input } : block,
+  );
   return { ...message, role: 'assistant', content };
 }
 

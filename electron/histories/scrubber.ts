@@ -3,11 +3,13 @@ import type { Secrets } from '../guard/secrets.ts';
 import { isFields, unquoted } from './loose.ts';
 import { imageIn } from './read-parts.ts';
 
-const NAMES = 'passw(?:or)?d|passphrase|api[_ -]?key|(?:client|api)[_-]secret|secret[_-](?:access[_-])?key|(?:access|refresh|auth)[_-]?token';
+const NAMES =
+  'passw(?:or)?d|passphrase|api[_ -]?key|(?:client|api)[_-]secret|secret[_-](?:access[_-])?key|(?:access|refresh|auth)[_-]?token';
 
 /** What stands before the group `value` stays. No pattern looks back or repeats a group, so each takes linear time. */
 const SHAPES = Object.entries({
-  'private key': /(?<value>-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----[\w+/=\s\\]{20,}(?:-----END [A-Z ]{0,20}PRIVATE KEY-----)?)/g,
+  'private key':
+    /(?<value>-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----[\w+/=\s\\]{20,}(?:-----END [A-Z ]{0,20}PRIVATE KEY-----)?)/g,
   'API key':
     /\b(?<value>sk-[\w-]{20,}|[sr]k_(?:live|test)_\w{16,}|AIza[\w-]{35}|gh[pousr]_\w{30,}|github_pat_\w{30,}|glpat-[\w-]{20,}|xox[abprs]-[\w-]{10,}|(?:AKIA|ASIA)[A-Z\d]{16}\b|hf_[A-Za-z\d]{30,}|npm_[A-Za-z\d]{36})/g,
   token: /\b(?<value>eyJ[\w-]{8,2000}\.eyJ[\w-]{8,8000}\.[\w-]{8,})/g,
@@ -71,7 +73,9 @@ export class Scrubber {
     if (this.#learned.size === 0) return clean;
     const values = (): string[] => [...this.#learned.keys()].sort((a, b) => b.length - a.length).map(RegExp.escape);
     this.#recurrence ??= new RegExp(`<(credential|secret)>[^<>]{1,80}</\\1>|${values().join('|')}`, 'g');
-    return clean.replace(this.#recurrence, (found, tag) => (tag ? found : placeholderOf(this.#learned.get(found) ?? '')));
+    return clean.replace(this.#recurrence, (found, tag) =>
+      tag ? found : placeholderOf(this.#learned.get(found) ?? ''),
+    );
   }
 
   /** A copy of a JSON value with every string scrubbed, but for the words that give it its structure. */
@@ -79,7 +83,9 @@ export class Scrubber {
     if (Array.isArray(value)) return value.map((item) => this.value(item));
     if (isFields(value)) {
       const entries = Object.entries(value);
-      return Object.fromEntries(entries.map(([name, item]) => [name.length > 24 ? this.text(name) : name, this.value(item, name)]));
+      return Object.fromEntries(
+        entries.map(([name, item]) => [name.length > 24 ? this.text(name) : name, this.value(item, name)]),
+      );
     }
     if (typeof value !== 'string' || (/^(role|type)$/.test(key) && value.length < 32) || imageIn(value)) return value;
     const clean = this.text(value);

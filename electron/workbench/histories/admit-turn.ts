@@ -57,7 +57,10 @@ function flawsOf(turn: Turn, parts: MessagePart[]): Flaw[] {
   const flaws: Flaw[] = [];
   const fences = parts.flatMap((part) => (part.type === 'passage' && part.before ? part : []));
   if (fences.some(({ after }) => !after)) {
-    flaws.push({ kind: 'unclosed-fence', reason: 'A fence opens and never closes, as when a text is cut after fencing.' });
+    flaws.push({
+      kind: 'unclosed-fence',
+      reason: 'A fence opens and never closes, as when a text is cut after fencing.',
+    });
   }
   if (turn.role === 'tool' && fences.length === 0 && textOfTurn(turn).trim()) {
     flaws.push({ kind: 'unfenced-output', reason: 'No fence tells the model that this output is data.' });

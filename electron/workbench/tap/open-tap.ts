@@ -5,8 +5,9 @@ import { listenAsOwn } from '../../egress/listen.ts';
 import { Secrets } from '../../guard/secrets.ts';
 import type { ModelChoice } from '../../models/connect.ts';
 import { type HomeParts, keyAsSecret } from '../home-parts.ts';
+import { confine } from './confine.ts';
 import { Recorder, type RecorderOptions, type TappedReply } from './recorder.ts';
-import { headersFor, keysIn, NAME_HEADER, replyHeaders, routeOf } from './route.ts';
+import { headersFor, keysIn, NAME_HEADER, Refusal, replyHeaders, routeOf } from './route.ts';
 
 const MAX_BODY_BYTES = 64_000_000;
 
@@ -25,15 +26,6 @@ export interface Tap {
   token: string;
   baseUrl: string;
   close(): Promise<void>;
-}
-
-class Refusal extends Error {
-  readonly status: number;
-
-  constructor(status: number, message: string) {
-    super(message);
-    this.status = status;
-  }
 }
 
 const digest = (text: string): Buffer => hash('sha256', text, 'buffer');
@@ -88,7 +80,8 @@ export async function openTap(parts: HomeParts, options: TapOptions): Promise<Ta
 
     const gone = new AbortController();
     response.once('close', () => gone.abort(new Error('the agent closed the connection.')));
-    const body = method === 'POST' ? await bodyOf(request) : undefined;
+    const sent = method === 'POST' ? await bodyOf(request) : undefined;
+    const body = sent && options.parent ? confine(String(sent), secrets) : sent;
     const { url, format } = route;
     const name = headers[NAME_HEADER]?.toString();
     const logReply = format && (await recorder.record({ url, format, body: String(body), name }));

@@ -84,16 +84,26 @@ export class Recorder {
     });
   }
 
-  async #reply(thread: Thread, { seq, ms, said }: { seq: number; ms: number; said: Turn[] }, reply: TappedReply): Promise<void> {
+  async #reply(
+    thread: Thread,
+    { seq, ms, said }: { seq: number; ms: number; said: Turn[] },
+    reply: TappedReply,
+  ): Promise<void> {
     const { status = 0, text, failure } = reply;
     // Only the joined reply is kept: a stream can split a secret between its chunks.
     const joined = joinReply(text);
     this.#scrubber.learn(joined);
     const body = fieldsOf(this.#scrubber.value(joined));
     const turns = readReply(body);
-    const refusal = status >= 300 || body.error ? `The provider answered ${status}. ${firstString(fieldsOf(body.error).message, body.error) ?? ''}` : undefined;
-    const fault = failure ? this.#scrubber.text(`The reply did not come whole: ${messageOf(failure)}`) : refusal?.trim();
-    if (body.object === 'response' && typeof body.id === 'string') thread.kept = { id: body.id, turns: [...said, ...turns] };
+    const refusal =
+      status >= 300 || body.error
+        ? `The provider answered ${status}. ${firstString(fieldsOf(body.error).message, body.error) ?? ''}`
+        : undefined;
+    const fault = failure
+      ? this.#scrubber.text(`The reply did not come whole: ${messageOf(failure)}`)
+      : refusal?.trim();
+    if (body.object === 'response' && typeof body.id === 'string')
+      thread.kept = { id: body.id, turns: [...said, ...turns] };
     await thread.reply(seq, turns, {
       finish: firstString(body.finish, body.stop_reason, body.status) ?? 'other',
       usage: usageOf(body),

@@ -12,7 +12,17 @@ const MODEL_CALLS: [RegExp, Format][] = [
   [/^\/messages$/, 'anthropic'],
   [/^\/models\/[\w.-]+:(streamG|g)enerateContent$/, 'gemini'],
 ];
-const SIDE_CALLS = /^\/(messages\/count_tokens|responses\/input_tokens|embeddings|models\/[\w.-]+:(countTokens|embedContent))$/;
+const SIDE_CALLS =
+  /^\/(messages\/count_tokens|responses\/input_tokens|embeddings|models\/[\w.-]+:(countTokens|embedContent))$/;
+
+export class Refusal extends Error {
+  readonly status: number;
+
+  constructor(status: number, message: string) {
+    super(message);
+    this.status = status;
+  }
+}
 
 export interface Route {
   url: string;
@@ -27,7 +37,8 @@ export interface Route {
 export function routeOf(method: string | undefined, given: URL, { baseUrl }: ModelChoice): Route | undefined {
   const path = given.pathname.replace(/^(\/v\d\w*)+(?=\/)/, '');
   const [, format] = MODEL_CALLS.find(([pattern]) => pattern.test(path)) ?? [];
-  const isKnown = method === 'POST' ? format || SIDE_CALLS.test(path) : method === 'GET' && /^\/models(\/[\w.:-]+)*$/.test(path);
+  const isKnown =
+    method === 'POST' ? format || SIDE_CALLS.test(path) : method === 'GET' && /^\/models(\/[\w.:-]+)*$/.test(path);
   if (!isKnown) return undefined;
   const url = new URL(baseUrl);
   url.pathname = url.pathname.replace(/\/+$/, '') + path;
@@ -42,7 +53,11 @@ export const keysIn = (headers: IncomingHttpHeaders, url: URL): string[] =>
   );
 
 /** The client's headers, with our key in place of its token. */
-export function headersFor(given: IncomingHttpHeaders, { format, url }: Route, { provider, key }: ModelChoice): Headers {
+export function headersFor(
+  given: IncomingHttpHeaders,
+  { format, url }: Route,
+  { provider, key }: ModelChoice,
+): Headers {
   const headers = new Headers();
   for (const [name, value] of Object.entries(given)) {
     const isOurs = [...KEY_HEADERS, NAME_HEADER, 'accept-encoding'].includes(name);
@@ -58,4 +73,8 @@ export function headersFor(given: IncomingHttpHeaders, { format, url }: Route, {
 
 /** `fetch` has unpacked the body. */
 export const replyHeaders = (headers: Headers): Record<string, string> =>
-  Object.fromEntries([...headers].filter(([name]) => !OF_ONE_HOP.test(name) && !/^(content-encoding|set-cookie|access-control-.*)$/.test(name)));
+  Object.fromEntries(
+    [...headers].filter(
+      ([name]) => !OF_ONE_HOP.test(name) && !/^(content-encoding|set-cookie|access-control-.*)$/.test(name),
+    ),
+  );

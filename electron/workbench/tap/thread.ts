@@ -61,11 +61,16 @@ export class Thread {
     const weight = keys.reduce((most, key) => Math.max(most, this.#replies.get(key) ?? 0), 0);
     const startsSo = (start: string[]): boolean => start.length > 0 && start.every((key, at) => key === keys[at]);
     const isRetry = this.#hasFailed && startsSo(this.#last);
-    const isLonger = keys.length > this.#last.length && startsSo(this.#last.length > 1 ? this.#last.slice(0, -1) : this.#last);
+    const isLonger =
+      keys.length > this.#last.length && startsSo(this.#last.length > 1 ? this.#last.slice(0, -1) : this.#last);
     return isRetry || isLonger || (weight > 0 && shared + weight > 2) ? shared : 0;
   }
 
-  async request(history: History, keys: string[], sent: { url: string; body: string; rulesVersion: string }): Promise<EventOf<'request'>> {
+  async request(
+    history: History,
+    keys: string[],
+    sent: { url: string; body: string; rulesVersion: string },
+  ): Promise<EventOf<'request'>> {
     const { log } = this;
     const { format, model, tools } = history;
     if (!log.progress.run) log.append({ type: 'run-started' });
@@ -80,7 +85,14 @@ export class Thread {
     this.#body = log.blobs.put(Buffer.from(sent.body), this.#body);
     const tokens = sumTokens([tokensByZone([], tools), ...messages.map((message) => message.tokens)]);
     this.#waiting++;
-    return log.append({ type: 'request', ...sent, step: ++this.#steps, upTo: prompt.seq, body: this.#body.hash, tokens });
+    return log.append({
+      type: 'request',
+      ...sent,
+      step: ++this.#steps,
+      upTo: prompt.seq,
+      body: this.#body.hash,
+      tokens,
+    });
   }
 
   async reply(request: number, turns: Turn[], outcome: Outcome): Promise<void> {

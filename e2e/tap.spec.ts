@@ -1,0 +1,120 @@
+import Anthropic from '@anthropic-ai/sdk';
+import OpenAI from 'openai';
+import { test as base, call, expect, say, stall } from './fixtures/app.ts';
+import { filesIn, leaksOf } from './fixtures/leaks.ts';
+import { startProvider } from './fixtures/providers.ts';
+
+const KEY = 'made-up-provider-key-0042';
+
+const test = base.extend({
+  tap: ({ start, servers, chaperone }, use) =>
+    use(async (provider, script) => {
+      const upstream = await startProvider(script);
+      servers.push(upstream);
+      const keys = { OPENAI_API_KEY: KEY, ANTHROPIC_API_KEY: KEY, GEMINI_API_KEY: KEY };
+      const command = start(['tap', '--json', '--provider', provider, '--base-url', upstream.baseUrl], keys);
+      const { baseUrl, token } = JSON.parse(await command.firstLine());
+      /** Ends the tap, and gives each conversation's events of one type, oldest conversation first. */
+      const logged = async (type) => {
+        await command.end();
+        const ids = (await chaperone(['list', '--json'])).json().map(({ id }) => id);
+        const all = await Promise.all(ids.toReversed().map((id) => chaperone(['export', id])));
+        return all.map((exported) => exported.json().events.filter((event) => event.type === type));
+      };
+      return { upstream, baseUrl, token, logged, options: { baseURL: baseUrl, apiKey: token, maxRetries: 0 } };
+    }),
+});
+
+const user = (content) => ({ role: 'user', content });
+
+test("OpenAI's client works through the tap, and interleaved conversations are told apart", async ({ tap, home }) => {
+  const script = [call('weather', { city: 'Oslo' }), say('Four.'), say(`It snows. ${KEY}`), say('One.'), say('Two.')];
+  const { upstream, options, token, logged } = await tap('openai', script);
+  const sent = [];
+  const client = new OpenAI({ ...options, fetch: (url, init) => sent.push(init.body) && fetch(url, init) });
+  const streamed = (messages) => client.chat.completions.stream({ model: 'm', messages }).finalMessage();
+
+  const asked = [user(`Weather in Oslo? 天气 ${token}`)];
+  const made = await streamed(asked);
+  const other = await client.chat.completions.create({ model: 'm', messages: [user('Two and two?')] });
+  await streamed([...asked, made, { role: 'tool', tool_call_id: made.tool_calls[0].id, content: 'snow' }]);
+  const first = await client.responses.create({ model: 'm', input: 'Count' });
+  const stream = await client.responses.create({
+    model: 'm',
+    input: 'Go on',
+    previous_response_id: first.id,
+    stream: true,
+  });
+  await Array.fromAsync(stream);
+
+  expect(other.choices[0].message.content).toBe('Four.');
+  expect(upstream.requests.map(({ body }) => body)).toEqual(sent);
+  expect(upstream.requests.map(({ headers }) => headers.authorization)).toEqual(Array(5).fill(`Bearer ${KEY}`));
+  expect((await logged('reply')).map((replies) => replies.map(({ parts }) => parts[0].text ?? parts[0].input))).toEqual(
+    [[{ city: 'Oslo' }, expect.stringMatching(/^It snows\. <secret>/)], ['Four.'], ['One.', 'Two.']],
+  );
+  expect([KEY, token].flatMap((secret) => leaksOf(secret, filesIn(home)))).toEqual([]);
+});
+
+test("Anthropic's client works through the tap, and a provider's error reaches it without the key", async ({ tap }) => {
+  const overloaded = {
+    status: 529,
+    json: { type: 'error', error: { type: 'overloaded_error', message: `Busy, ${KEY}` } },
+  };
+  const { upstream, options, logged } = await tap('anthropic', [
+    { text: 'Looking.', ...call('look', { at: 'sky' }) },
+    overloaded,
+    say('Blue.'),
+  ]);
+  const { messages: client } = new Anthropic(options);
+  const ask = { model: 'm', max_tokens: 100, system: 'Be brief.', messages: [user('Colour?')] };
+
+  const { content } = await client.stream(ask).finalMessage();
+  ask.messages.push(
+    { role: 'assistant', content },
+    user([{ type: 'tool_result', tool_use_id: content[1].id, content: 'blue' }]),
+  );
+  const error = await client.create(ask).catch((thrown) => thrown);
+  expect([error.status, error.message.includes(KEY)]).toEqual([529, false]);
+  expect((await client.create(ask)).content[0].text).toBe('Blue.');
+
+  expect(upstream.requests[0]).toMatchObject({
+    url: '/v1/messages',
+    headers: { 'x-api-key': KEY, 'anthropic-version': expect.any(String) },
+  });
+  expect(await logged('reply')).toMatchObject([
+    [
+      {
+        parts: [{ text: 'Looking.' }, { tool: 'look', input: { at: 'sky' } }],
+        usage: { input: 100, cached: 90, output: 7 },
+      },
+      { fault: expect.stringContaining('529') },
+      { parts: [{ text: 'Blue.' }] },
+    ],
+  ]);
+});
+
+test('the tap forwards only model calls with its token, and passes a stream on before its end', async ({ tap }) => {
+  const { upstream, baseUrl, token, options, logged } = await tap('google', [say('Hello there'), stall('Hm')]);
+  const post = (path, key) =>
+    fetch(`${baseUrl}${path}${key}`, { method: 'POST', body: '{"contents":[{"parts":[{"text":"Hi"}]}]}' });
+  expect((await post('/models/m:streamGenerateContent?alt=sse&key=', 'wrong')).status).toBe(401);
+  expect((await post('/files?key=', token)).status).toBe(404);
+  expect(upstream.requests).toEqual([]);
+
+  await (await post('/models/m:streamGenerateContent?alt=sse&key=', token)).text();
+  expect(upstream.requests).toMatchObject([
+    { url: '/v1/models/m:streamGenerateContent?alt=sse', headers: { 'x-goog-api-key': KEY } },
+  ]);
+  for await (const { choices } of await new OpenAI(options).chat.completions.create({
+    model: 'm',
+    messages: [user('Think')],
+    stream: true,
+  })) {
+    if (choices[0].delta.content === 'Hm') break;
+  }
+  expect(await logged('reply')).toMatchObject([
+    [{ parts: [{ text: 'Hello there' }] }],
+    [{ parts: [{ text: 'Hm' }], fault: expect.stringContaining('did not come whole') }],
+  ]);
+});

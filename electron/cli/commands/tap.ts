@@ -1,0 +1,35 @@
+import type { Command } from 'commander';
+import { type ModelFlags, portNumber } from '../flags.ts';
+import { interruption } from '../interruption.ts';
+
+export function register(program: Command): void {
+  program
+    .command('tap')
+    .description("forward another agent's model calls and log them; prints the base URL and the token to give it")
+    .option('--port <n>', 'the port (default: a free one)', portNumber)
+    .option('--base-url <url>', 'where to forward (default: the model in the settings)')
+    .option('--provider <name>', 'openai, anthropic, google, ollama, lmstudio, llamacpp, openrouter or deepseek')
+    .option('--json', 'print them as JSON')
+    .action(async ({ port, json, ...flags }: ModelFlags & { port?: number; json?: boolean }) => {
+      const { HomeParts } = await import('../../workbench/home-parts.ts');
+      const { openTap } = await import('../../workbench/tap/open-tap.ts');
+      const { modelOf } = await import('../read-flags.ts');
+      const ending = interruption();
+      const parts = new HomeParts('command');
+      try {
+        // The agent names the model in each request.
+        const choice = modelOf({ ...flags, model: 'any' }, parts);
+        const { baseUrl, token, close } = await openTap(parts, {
+          upstream: () => choice,
+          port,
+          token: process.env.CHAPERONE_TAP_TOKEN || undefined,
+          onConversation: (id) => console.error(`A conversation has begun: ${id}`),
+        });
+        console.log(json ? JSON.stringify({ baseUrl, token }) : `Base URL: ${baseUrl}\nAPI key:  ${token}`);
+        await ending;
+        await close();
+      } finally {
+        await parts.close();
+      }
+    });
+}
