@@ -72,9 +72,11 @@ export class PageDocument {
       session.send('Performance.enable').catch(() => {});
       const world = await session.send('Page.createIsolatedWorld', { frameId, worldName: WORLD });
       const contextId = world.executionContextId;
-      const { result } = await session.send('Runtime.evaluate', { expression: WORLD_SCRIPT, contextId });
-      // Context numbers are per process. After a navigation, this one could be that of a page's own world.
-      const again = await session.send('Page.createIsolatedWorld', { frameId, worldName: WORLD });
+      const [{ result }, again] = await Promise.all([
+        session.send('Runtime.evaluate', { expression: WORLD_SCRIPT, contextId }),
+        // Context numbers are per process. After a navigation, this one could be that of a page's own world.
+        session.send('Page.createIsolatedWorld', { frameId, worldName: WORLD }),
+      ]);
       if (!result.objectId || again.executionContextId !== contextId) throw new Gone();
       return new PageDocument(place, result.objectId, contextId);
     };

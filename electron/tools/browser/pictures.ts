@@ -34,6 +34,7 @@ export const screenshot = tool({
   description: 'A picture of the viewport, whose pixels are the x and y of other tools, or of the full page.',
   input: z.object({ full_page: z.boolean().optional() }),
   needsVision: true,
+  essential: true,
   effect: () => ({ kind: 'read' }),
   async run({ full_page: fullPage }, context) {
     const { bytes, page } = await withoutSecret('screenshot', context, ({ page }) => {
