@@ -15,7 +15,8 @@ export const OwnSubagent = z.object({
 });
 export type OwnSubagent = z.infer<typeof OwnSubagent>;
 
-export const SandboxSettings = z.object({
+/** Loose, so that saving keeps what a newer version has added. */
+export const SandboxSettings = z.looseObject({
   writable: z.array(Folder).default([]),
   readable: z.array(Folder).default([]),
   /** Names of variables that pass from Chaperone's environment. */

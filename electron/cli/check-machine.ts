@@ -3,6 +3,7 @@ import { findBrowser } from '../browser/find-browser.ts';
 import { launch } from '../browser/launch.ts';
 import { Secrets } from '../guard/secrets.ts';
 import { checkConnection } from '../models/check-connection.ts';
+import { sandboxFault } from '../sandbox/launch.ts';
 import { HomeParts } from '../workbench/home-parts.ts';
 import type { ModelFlags } from './flags.ts';
 import { modelOf } from './read-flags.ts';
@@ -32,6 +33,8 @@ const checksOf = (parts: HomeParts, flags: ModelFlags): Record<string, () => str
     await browser.close();
     return `${path} starts, and is version ${version}.`;
   },
+  // Browsing needs none, so its absence is told and is no failure.
+  sandbox: async () => (await sandboxFault()) ?? 'It works: a trial program ran in it.',
   model: async () => {
     if (!flags.baseUrl && !flags.provider && parts.settings().models.length === 0) {
       return 'None is set up yet: connect one in the app, or pass --base-url and --model.';

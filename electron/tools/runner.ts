@@ -6,7 +6,7 @@ import type { ToolCall } from '../../shared/reply.ts';
 import type { Checkpoint } from './checkpoint.ts';
 import { type Intake, takeIn } from './intake.ts';
 import { withinTime } from './time-limit.ts';
-import type { Tool, ToolContext, ToolOutput } from './tool.ts';
+import type { OwnCall, Tool, ToolContext, ToolOutput } from './tool.ts';
 
 const TOOL_SECONDS = 120;
 export const INTERRUPTED =
@@ -22,6 +22,14 @@ export interface RunnerParts {
 }
 
 type Outcome = ToolOutput & { status: BodyOf<'result'>['status'] };
+
+/** A call made from inside another, which has chosen the tool. */
+interface Inner {
+  within: string;
+  tool: Tool;
+  /** The outer call's. What a script was denied, the model is told too. */
+  denials: Set<string>;
+}
 
 /** Models write `null` for an argument that they mean to leave out. */
 const withoutNulls = (input: ToolCall['input']): ToolCall['input'] =>
@@ -47,18 +55,34 @@ export class Runner {
     await this.#queue;
   }
 
-  async #runNow(call: ToolCall, signal: AbortSignal): Promise<EventOf<'result'>> {
+  async #runNow(call: ToolCall, signal: AbortSignal, inner?: Inner): Promise<EventOf<'result'>> {
     const { checkpoint, intake } = this.#parts;
     const { log, secrets } = intake;
     const started = performance.now();
-    log.append({ type: 'call', call: call.id, tool: call.tool, input: secrets.hideAll(call.input) });
+    const input = secrets.hideAll(call.input);
+    log.append({ type: 'call', call: call.id, tool: call.tool, input, ...(inner && { within: inner.within }) });
     checkpoint.enter(call.id, call.tool);
-    const outcome = await this.#attempt(call, signal).catch((error): Outcome => {
+    const denied = new Set<string>();
+    const made: Promise<unknown>[] = [];
+    const own: OwnCall = {
+      id: call.id,
+      within: (tool, given, until) => {
+        until.throwIfAborted();
+        const nested = { type: 'call' as const, id: `${call.id}.${made.length + 1}`, tool: tool.name, input: given };
+        const result = this.#runNow(nested, until, { within: call.id, tool, denials: denied });
+        made.push(result);
+        return result;
+      },
+    };
+    const outcome = await this.#attempt(call, signal, own, inner?.tool).catch((error): Outcome => {
       if (signal.aborted) return { status: 'interrupted', note: INTERRUPTED };
       if (error instanceof Problem) return { status: 'failed', note: error.message };
       return { status: 'failed', note: 'The tool failed.', pages: [{ url: '', text: messageOf(error) }] };
     });
-    const denials = checkpoint.takeDenials().map((reason) => `Denied. ${reason}`);
+    await Promise.allSettled(made);
+    for (const reason of checkpoint.takeDenials()) denied.add(reason);
+    for (const reason of denied) inner?.denials.add(reason);
+    const denials = [...denied].map((reason) => `Denied. ${reason}`);
     const note = [...denials, outcome.note ?? ''].join('\n').trim();
     const content = await takeIn({ ...outcome, note }, call.tool, intake);
     const status = denials.length > 0 && outcome.status !== 'interrupted' ? 'denied' : outcome.status;
@@ -71,12 +95,12 @@ export class Runner {
     });
   }
 
-  async #attempt(call: ToolCall, signal: AbortSignal): Promise<Outcome> {
+  async #attempt(call: ToolCall, signal: AbortSignal, own: OwnCall, chosen?: Tool): Promise<Outcome> {
     const { tools, checkpoint, intake, contextFor, toolSeconds = TOOL_SECONDS } = this.#parts;
     if (signal.aborted) return { status: 'interrupted', note: NOT_RUN };
     if (call.fault) return { status: 'invalid', note: call.fault };
     const offered = intake.log.progress.setup?.tools.map(({ name }) => name) ?? [];
-    const tool = tools().find(({ name }) => name === call.tool);
+    const tool = chosen ?? tools().find(({ name }) => name === call.tool);
     if (tool?.writes && intake.standing.mode === 'read') {
       await checkpoint.permit({ kind: 'write' });
       return { status: 'denied' };
@@ -91,7 +115,7 @@ export class Runner {
     const isWaiting = (): boolean => statusOf(intake.log.progress) === 'waiting';
     return withinTime(
       async (limited): Promise<Outcome> => {
-        const context = contextFor(limited);
+        const context = { ...contextFor(limited), call: own };
         const effect = await tool.effect(input.data, context);
         limited.throwIfAborted();
         if (!(await checkpoint.permit(effect)).allowed) return { status: 'denied' };
@@ -99,7 +123,7 @@ export class Runner {
         const output = await tool.run(input.data, context, effect);
         return { ...output, status: output.failed ? 'failed' : 'ok' };
       },
-      { seconds: toolSeconds, isWaiting, signal },
+      { seconds: tool.seconds?.(input.data) ?? toolSeconds, isWaiting, signal },
     );
   }
 }

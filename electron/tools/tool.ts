@@ -1,6 +1,8 @@
 import type { z } from 'zod';
 import type { Effect } from '../../shared/effect.ts';
+import type { EventOf } from '../../shared/events.ts';
 import type { Source, Span } from '../../shared/passage.ts';
+import type { ToolCall } from '../../shared/reply.ts';
 import type { AgentBrowser } from '../browser/agent-browser.ts';
 
 /** Text that came from a site: a snapshot, a title, a dialog's question, a file name, an error. */
@@ -30,7 +32,16 @@ export interface ToolOutput {
   failed?: boolean;
 }
 
+/** The call that a tool is running for. */
+export interface OwnCall {
+  id: string;
+  /** Makes a call from inside this one, through the same gate. One at a time. */
+  within(tool: Tool, input: ToolCall['input'], signal: AbortSignal): Promise<EventOf<'result'>>;
+}
+
 export interface ToolContext {
+  /** The runner sets it. */
+  call?: OwnCall;
   browser: AgentBrowser;
   signal: AbortSignal;
   /** How many characters of a page one result may hold, from the model's window. */
@@ -60,6 +71,8 @@ export interface Tool<Input = unknown> {
   essential?: boolean;
   /** Only models that take images get it. */
   needsVision?: boolean;
+  /** Its own time limit, in place of the runner's. */
+  seconds?(input: Input): number;
   effect(input: Input, context: ToolContext): Effect | Promise<Effect>;
   /** `judged` is what the gate allowed. If the page has changed so that it no longer holds, the tool must not act. */
   run(input: Input, context: ToolContext, judged: Effect): Promise<ToolOutput>;

@@ -1,5 +1,119 @@
-import type { ReactNode } from 'react';
+import { type ReactElement, type ReactNode, useEffect } from 'react';
+import type { SandboxSettings } from '../../shared/sandbox-settings.ts';
+import { Form } from '../settings/form.tsx';
+import { Button } from '../ui/button.tsx';
+import { Checkbox, Field, TextField } from '../ui/field.tsx';
+import { Notice } from '../ui/notice.tsx';
+import { OwnSubagents } from './own-subagents.tsx';
+import { loadStatus, saveSandbox, useSandbox } from './sandbox-store.ts';
+import { SandboxView } from './sandbox-view.tsx';
+
+const LISTS = {
+  origins: { label: 'Allowed hosts', example: 'https://registry.example' },
+  variables: { label: 'Allowed variables', example: 'CI' },
+  readable: { label: 'More to read', example: '~/.rustup' },
+  writable: { label: 'More folders to write', example: '~/.cache/builds' },
+};
+
+function save(field: (name: string) => string): Promise<void> {
+  const linesOf = (name: string): string[] =>
+    field(name)
+      .split('\n')
+      .flatMap((line) => line.trim() || []);
+  return saveSandbox({
+    ...Object.fromEntries(Object.keys(LISTS).map((name) => [name, linesOf(name)])),
+    minutes: Number(field('minutes')),
+    outputMegabytes: Number(field('outputMegabytes')),
+    pi: field('pi'),
+    allowUnconfined: field('allowUnconfined') !== '',
+    rawCdp: field('rawCdp') !== '',
+  });
+}
+
+function Allowances({ settings }: { settings: SandboxSettings }): ReactElement {
+  const list = (name: keyof typeof LISTS): ReactElement => {
+    const lines = settings[name].join('\n');
+    return (
+      <Field label={LISTS[name].label}>
+        {(control) => (
+          <textarea
+            key={lines}
+            {...control}
+            name={name}
+            rows={2}
+            spellCheck={false}
+            placeholder={LISTS[name].example}
+            defaultValue={lines}
+          />
+        )}
+      </Field>
+    );
+  };
+  const amount = { type: 'number', min: 0, step: 'any', required: true };
+  return (
+    <Form label="Save" onSubmit={save}>
+      <p className="muted">Give one entry a line.</p>
+      <div className="columns">
+        {list('origins')}
+        {list('variables')}
+      </div>
+      <div className="columns">
+        {list('readable')}
+        {list('writable')}
+      </div>
+      <div className="columns">
+        <TextField label="Time limit, minutes" name="minutes" {...amount} defaultValue={settings.minutes} />
+        <TextField
+          label="Output limit, MB"
+          name="outputMegabytes"
+          {...amount}
+          defaultValue={settings.outputMegabytes}
+        />
+        <TextField label="pi's name or path" name="pi" required defaultValue={settings.pi} />
+      </div>
+      <Checkbox
+        label="Run without a sandbox where there is none"
+        name="allowUnconfined"
+        defaultChecked={settings.allowUnconfined}
+        hint="Only the variables are then limited. Each program asks first, and can reach all your files and any host."
+      />
+      <Checkbox
+        label="Let scripts send raw DevTools commands"
+        name="rawCdp"
+        defaultChecked={settings.rawCdp}
+        hint="They go round the guard, so each such script asks first."
+      />
+    </Form>
+  );
+}
 
 export function SandboxPage(): ReactNode {
-  return null;
+  const { status, failure } = useSandbox();
+  useEffect(loadStatus, []);
+  const again = <Button onClick={loadStatus}>Try again</Button>;
+  if (failure)
+    return (
+      <Notice tone="danger" action={again}>
+        {failure}
+      </Notice>
+    );
+  if (!status) return null;
+  const { settings, fault } = status;
+  return (
+    <>
+      <p className="muted">
+        Shell commands and subagents run in a sandbox. They see what is listed here and their own program, and never
+        hold an API key.
+      </p>
+      {fault && (
+        <Notice tone="danger" action={again}>
+          {fault}
+        </Notice>
+      )}
+      {(!fault || settings.allowUnconfined) && <SandboxView version={status} />}
+      <h2>What it may have</h2>
+      <Allowances settings={settings} />
+      <OwnSubagents subagents={settings.subagents} />
+    </>
+  );
 }

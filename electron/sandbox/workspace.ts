@@ -1,0 +1,162 @@
+import { randomBytes } from 'node:crypto';
+import fs, { constants, type Dirent } from 'node:fs';
+import { basename, dirname, join, relative, resolve, sep } from 'node:path';
+import { setImmediate as breathe } from 'node:timers/promises';
+import { BadInput, Problem } from '../../shared/problem.ts';
+import { gitGuardsOf } from './git-guards.ts';
+import { isWithin, isWithinAny, kindOf, realPath } from './paths.ts';
+
+const MAX_FILE_BYTES = 10_000_000;
+const MAX_ENTRIES = 100_000;
+const UNWALKED = ['.git', 'node_modules'];
+/** macOS has a flag that refuses a link anywhere in a path. */
+const NO_LINK = process.platform === 'darwin' ? 0x20000000 : constants.O_NOFOLLOW;
+
+const OUTSIDE = 'That path leads out of the workspace.';
+const MOVED = 'That path changed while it was being used, so nothing was done.';
+const FAILURES: Record<string, string> = {
+  ENOENT: 'There is no such file or folder in the workspace.',
+  ENOTDIR: 'That path takes a file for a folder.',
+  EISDIR: 'That is a folder, not a file.',
+  EACCES: 'The user may not do that with this file.',
+  EROFS: 'That file is read-only.',
+  ENOSPC: 'The disk is full.',
+  ENAMETOOLONG: 'That name is too long.',
+  ELOOP: MOVED,
+};
+
+export interface Entry {
+  /** From the workspace's root, with forward slashes. */
+  path: string;
+  kind: 'file' | 'folder' | 'link' | 'other';
+}
+
+const kindOfEntry = (entry: Dirent): Entry['kind'] =>
+  entry.isFile() ? 'file' : entry.isDirectory() ? 'folder' : entry.isSymbolicLink() ? 'link' : 'other';
+
+function using<Result>(descriptor: number, work: (descriptor: number) => Result): Result {
+  try {
+    return work(descriptor);
+  } finally {
+    fs.closeSync(descriptor);
+  }
+}
+
+/**
+ * Works in a folder, by its real path. A subagent may swap any part of that path for a link at any moment, so the
+ * folder is opened, checked, and from then on named by its descriptor.
+ */
+function inFolder<Result>(real: string, work: (folder: string) => Result): Result {
+  try {
+    if (process.platform !== 'linux') {
+      if (realPath(real) !== real) throw new Problem(MOVED);
+      return work(real);
+    }
+    return using(fs.openSync(real, constants.O_DIRECTORY), (descriptor) => {
+      const held = `/proc/self/fd/${descriptor}`;
+      if (fs.readlinkSync(held) !== real) throw new Problem(MOVED);
+      return work(held);
+    });
+  } catch (error) {
+    const failure = FAILURES[(error as NodeJS.ErrnoException).code ?? ''];
+    throw failure ? new Problem(failure) : error;
+  }
+}
+
+/** The files of one folder, for tools that run outside the sandbox. Its messages never repeat a path. */
+export class Workspace {
+  readonly root: string;
+
+  /** `root` is a real path. */
+  constructor(root: string) {
+    this.root = root;
+  }
+
+  /** Where a path really leads, from the root. */
+  nameOf(path: string): string {
+    if (path.includes('\0')) throw new BadInput('A path cannot hold a NUL character.');
+    const real = realPath(resolve(this.root, path));
+    if (!isWithin(real, this.root)) throw new BadInput(OUTSIDE);
+    return relative(this.root, real).replaceAll(sep, '/');
+  }
+
+  isFile(path: string): boolean {
+    return kindOf(this.#real(path)) === 'file';
+  }
+
+  read(path: string): Buffer {
+    const real = this.#real(path);
+    const flags = constants.O_RDONLY | constants.O_NONBLOCK | NO_LINK;
+    return inFolder(dirname(real), (folder) =>
+      using(fs.openSync(join(folder, basename(real)), flags), (descriptor) => {
+        const stats = fs.fstatSync(descriptor);
+        if (!stats.isFile()) throw new BadInput('That is no plain file.');
+        if (stats.size > MAX_FILE_BYTES) throw new BadInput('That file is over 10 MB: look into it with the shell.');
+        return fs.readFileSync(descriptor);
+      }),
+    );
+  }
+
+  /** Replaces a file whole, so that a failure loses nothing and a hard link's other name is left alone. */
+  write(path: string, text: string): void {
+    const real = this.#real(path);
+    if (real === this.root) throw new BadInput('Give the path of a file.');
+    // Some file systems ignore case, and Windows a dot or a space at the end.
+    const isGit = /(^|\/)(\.git[. ]*|git~1)(\/|$)/i.test(this.nameOf(real));
+    const { readOnly, absent } = gitGuardsOf([this.root]);
+    if (isGit || isWithinAny(real, [...readOnly.keys(), ...absent]))
+      throw new BadInput("Git's own files, hooks and config are read-only.");
+    this.#makeFolder(dirname(real));
+    inFolder(dirname(real), (folder) => {
+      const [target, draft] = [join(folder, basename(real)), join(folder, `.${randomBytes(8).toString('hex')}.tmp`)];
+      const before = fs.lstatSync(target, { throwIfNoEntry: false });
+      if (before?.isFile()) fs.accessSync(target, constants.W_OK);
+      try {
+        using(fs.openSync(draft, constants.O_WRONLY | constants.O_CREAT | constants.O_EXCL | NO_LINK), (descriptor) => {
+          if (before?.isFile()) fs.fchmodSync(descriptor, before.mode & 0o777);
+          fs.writeFileSync(descriptor, text);
+        });
+        fs.renameSync(draft, target);
+      } finally {
+        fs.rmSync(draft, { force: true });
+      }
+    });
+  }
+
+  /** Follows no link, and stays out of .git and node_modules unless it starts there. */
+  async *walk(path: string, signal: AbortSignal, depth = Number.POSITIVE_INFINITY): AsyncGenerator<Entry> {
+    const start = this.nameOf(path);
+    const queue = [{ name: start, left: depth }];
+    let count = 0;
+    for (const { name, left } of queue) {
+      for (const entry of this.#entries(name, name === start)) {
+        const found = { path: name ? `${name}/${entry.name}` : entry.name, kind: kindOfEntry(entry) };
+        if (found.kind === 'folder' && left > 1 && !UNWALKED.includes(entry.name))
+          queue.push({ name: found.path, left: left - 1 });
+        if (++count > MAX_ENTRIES) return;
+        if (count % 50 === 0) await breathe(undefined, { signal });
+        yield found;
+      }
+    }
+  }
+
+  #entries(name: string, mustExist: boolean): Dirent[] {
+    try {
+      const entries = inFolder(join(this.root, name), (folder) => fs.readdirSync(folder, { withFileTypes: true }));
+      return entries.sort((a, b) => (a.name < b.name ? -1 : 1));
+    } catch (error) {
+      if (mustExist) throw error;
+      return [];
+    }
+  }
+
+  #real(path: string): string {
+    return resolve(this.root, this.nameOf(path));
+  }
+
+  #makeFolder(real: string): void {
+    if (real === this.root || kindOf(real)) return;
+    this.#makeFolder(dirname(real));
+    inFolder(dirname(real), (folder) => fs.mkdirSync(join(folder, basename(real))));
+  }
+}

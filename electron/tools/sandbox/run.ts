@@ -1,0 +1,104 @@
+import { z } from 'zod';
+import type { EventOf } from '../../../shared/events.ts';
+import { sentText } from '../../../shared/passage.ts';
+import { Problem } from '../../../shared/problem.ts';
+import { statusOf, userHasBrowser } from '../../../shared/progress.ts';
+import { ToolCall } from '../../../shared/reply.ts';
+import type { ToIsolate } from '../../sandbox/isolate.ts';
+import type { Intake } from '../intake.ts';
+import { withinTime } from '../time-limit.ts';
+import { type Tool, type ToolContext, tool } from '../tool.ts';
+import { abridge } from './abridge.ts';
+import { cdp, RAW_CDP } from './cdp.ts';
+
+const DEFAULT_SECONDS = 30;
+const MAX_CALLS = 500;
+/** A script that catches a denial and tries again must not wear the user down. */
+const MAX_DENIALS = 3;
+
+const DESCRIPTION =
+  'Do many steps in one call, such as collecting a paged list. code: the body of an async function. Each page tool is a method that returns its text or throws: await browser.navigate(url), browser.click(await browser.grep(\'"Next"\')), browser.fill({ref, text}). Use return or console.log.';
+
+const Input = z.object({ code: z.string().min(1), seconds: z.number().min(1).max(600).optional() });
+type Input = z.infer<typeof Input> & { cdp?: boolean };
+
+/** A method takes its tool's arguments as one object, or one by one in their order. */
+function inputOf({ input }: Tool, args: unknown[]): ToolCall['input'] {
+  const names = input instanceof z.ZodObject ? Object.keys(input.shape) : [];
+  const isNamed = args.length === 1 && typeof args[0] === 'object' && !Array.isArray(args[0]);
+  const inOrder = Object.fromEntries(names.slice(0, args.length).map((name, index) => [name, args[index]]));
+  return ToolCall.shape.input.parse(isNamed ? (args[0] ?? {}) : inOrder);
+}
+
+/** A script gets what a model would get: without secrets, hidden text or what the rules took out. */
+function answerOf(name: string, { status, passages }: EventOf<'result'>): ToIsolate {
+  const text = passages.map(sentText).join('\n');
+  if (status !== 'ok') return { error: text };
+  const data = passages.find(({ zone }) => zone === 'untrusted');
+  if (!data) return { value: name === 'grep' ? '' : text };
+  if (name !== 'evaluate' && name !== 'cdp') return { value: name === 'grep' ? sentText(data) : text };
+  try {
+    return { value: JSON.parse(sentText(data)) };
+  } catch {
+    return { value: sentText(data) };
+  }
+}
+
+function answering(tools: readonly Tool[], { call }: ToolContext, { log }: Intake, signal: AbortSignal) {
+  let [calls, denials] = [0, 0];
+  return async (name: string, args: unknown[]): Promise<ToIsolate> => {
+    const chosen = tools.find((candidate) => candidate.name === name);
+    if (!chosen || !call) return { error: 'There is no such method.' };
+    await log.until((progress) => !progress.pause || userHasBrowser(progress), signal);
+    if (userHasBrowser(log.progress)) throw new Problem('The script was ended, as the user took over the browser.');
+    if (++calls > MAX_CALLS) throw new Problem(`The script was ended after ${MAX_CALLS} calls.`);
+    const result = await call.within(chosen, inputOf(chosen, args), signal);
+    if (result.status === 'denied' && ++denials >= MAX_DENIALS)
+      throw new Problem(`The script was ended after ${MAX_DENIALS} denials.`);
+    return answerOf(name, result);
+  };
+}
+
+export function runTool(pageTools: readonly Tool[], intake: Intake, allowsCdp: boolean): Tool<Input> {
+  const { log, secrets } = intake;
+  return tool<Input>({
+    name: 'run',
+    description: DESCRIPTION + (allowsCdp ? ' With cdp: true, also browser.cdp(method, params).' : ''),
+    input: allowsCdp ? Input.extend({ cdp: z.boolean().optional() }) : Input,
+    writes: true,
+    // It keeps its own time, so that what it printed is not lost at the limit.
+    seconds: () => Number.POSITIVE_INFINITY,
+    effect: ({ code, cdp }) => ({
+      kind: 'launch',
+      program: 'a script',
+      data: code,
+      origins: [],
+      ...(cdp && { unconfined: RAW_CDP }),
+    }),
+    async run({ code, seconds = DEFAULT_SECONDS, ...input }, context) {
+      const { runInIsolate } = await import('../../sandbox/isolate.ts');
+      const tools = [...pageTools, ...(input.cdp ? [cdp] : [])];
+      const names = tools.map(({ name }) => name);
+      const lines: string[] = [];
+      const start = (signal: AbortSignal) =>
+        runInIsolate({
+          code,
+          names,
+          signal,
+          log: (line) => lines.push(line),
+          answer: answering(tools, context, intake, signal),
+        });
+      const isWaiting = (): boolean => statusOf(log.progress) !== 'running';
+      const { failed, note } = await withinTime(start, { seconds, isWaiting, signal: context.signal }).then(
+        ({ threw, text }) => {
+          if (text) lines.push(text);
+          const silence = lines.length === 0 ? 'The script returned nothing.' : undefined;
+          return { failed: threw, note: threw ? 'The script threw an error.' : silence };
+        },
+        (error) => (error instanceof Problem ? { failed: true, note: error.message } : Promise.reject(error)),
+      );
+      const text = abridge(secrets.hide(lines.join('\n')), context.pageBudget);
+      return { failed, note, texts: text ? [{ source: { kind: 'tool', name: 'run' }, text }] : [] };
+    },
+  });
+}

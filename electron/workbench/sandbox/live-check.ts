@@ -1,0 +1,85 @@
+import { existsSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:net';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
+import { z } from 'zod';
+import type { SandboxReport } from '../../../shared/api/sandbox.ts';
+import { Problem } from '../../../shared/problem.ts';
+import { listenAsOwn } from '../../egress/listen.ts';
+import { REFUSE_ALL } from '../../egress/system-network.ts';
+import { launch } from '../../sandbox/launch.ts';
+import { ownNode } from '../../sandbox/own-node.ts';
+import { hiddenFolders } from '../../sandbox/paths.ts';
+import { policyOf } from '../../sandbox/policy.ts';
+import { systemFolders } from '../../sandbox/system-folders.ts';
+import type { HomeParts } from '../home-parts.ts';
+import { checkWorkspace } from './check-workspace.ts';
+import { runsUnconfined, sandboxSettings, termsOf } from './terms.ts';
+
+/** Runs inside. It asks only whether it may, so it reads and changes none of the user's files. */
+const LOOK = `const fs = require('node:fs');
+const { paths, port } = JSON.parse(process.argv[1]);
+const may = (path, mode) => { try { fs.accessSync(path, mode); return true; } catch { return false; } };
+const report = (reached) => {
+  const [seen, written] = [fs.constants.R_OK, fs.constants.W_OK].map((mode) => paths.filter((path) => may(path, mode)));
+  process.stdout.write(JSON.stringify({ seen, written, reached, variables: process.env }), () => process.exit());
+};
+require('node:net').connect(port, '127.0.0.1').on('connect', () => report(true)).on('error', () => report(false));`;
+
+const Found = z.object({
+  seen: z.array(z.string()),
+  written: z.array(z.string()),
+  reached: z.boolean(),
+  variables: z.record(z.string(), z.string()),
+});
+
+/** Runs a program under the settings as they are, and reports what it found. Without a workspace it gets an empty one. */
+export async function checkLive(parts: HomeParts, folder: string | undefined): Promise<SandboxReport> {
+  const settings = sandboxSettings(parts.home);
+  const chosen = folder ? checkWorkspace(folder, parts.home) : undefined;
+  const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'chaperone-check-')));
+  const server = createServer((socket) => socket.destroy());
+  try {
+    const [workspace, outside] = [chosen ?? mkdtempSync(join(scratch, 'workspace-')), join(scratch, 'outside')];
+    writeFileSync(outside, '');
+    const view = { ...termsOf(parts.home, settings, () => parts.allSecrets()), workspace, command: [ownNode.path] };
+    const policy = policyOf(view);
+    const guarded = [...policy.git.readOnly.keys()];
+    const readOnly = [...systemFolders().paths, ...policy.readable, ...guarded];
+    const hidden = Object.entries(hiddenFolders(parts.home)).filter(([, path]) => existsSync(path));
+    const paths = [...policy.writable, ...readOnly, outside, ...hidden.map(([, path]) => path)];
+    const { stdout, stderr, ended } = await launch({
+      ...view,
+      command: [ownNode.path, '-e', LOOK, JSON.stringify({ paths, port: await listenAsOwn(server) })],
+      variables: { ...view.variables, ...ownNode.variables },
+      network: { policy: REFUSE_ALL, origins: () => [] },
+      unconfined: await runsUnconfined(settings),
+      seconds: 30,
+    });
+    const [output, errors, { status }] = await Promise.all([text(stdout), text(stderr), ended]);
+    if (status !== 0)
+      throw new Problem(`The check could not run (${errors.trim().split('\n')[0] || `status ${status}`}).`);
+    const { seen, written, reached, variables } = Found.parse(JSON.parse(output));
+    const values = Object.values(variables).join('\n');
+    const checks = {
+      'The workspace can be written': written.includes(workspace),
+      'What is read-only cannot be written': !readOnly.some((path) => written.includes(path)),
+      'A file outside the workspace cannot be read': !seen.includes(outside),
+      ...Object.fromEntries(hidden.map(([name, path]) => [`${name} cannot be read`, !seen.includes(path)])),
+      'No variable holds a key or a secret': !parts.allSecrets().some(({ value }) => values.includes(value)),
+      'A server on this machine cannot be reached': !reached,
+    };
+    return {
+      writable: policy.writable.map((path) => (chosen || path !== workspace ? path : 'the workspace')),
+      readOnly,
+      variables: Object.keys(variables).sort(),
+      withheld: settings.variables.filter((name) => !(name in variables)),
+      origins: settings.origins,
+      checks: Object.entries(checks).map(([name, holds]) => ({ name, holds })),
+    };
+  } finally {
+    server.close();
+    rmSync(scratch, { recursive: true, force: true });
+  }
+}

@@ -1,0 +1,149 @@
+import type { Effect } from '../../../shared/effect.ts';
+import { type EventBody, isEvent } from '../../../shared/events.ts';
+import { Problem } from '../../../shared/problem.ts';
+import type { SandboxSettings } from '../../../shared/sandbox-settings.ts';
+import { launch, sandboxFault } from '../../sandbox/launch.ts';
+import { NOT_ALLOWED } from '../../sandbox/network.ts';
+import { absolutePath, realPath } from '../../sandbox/paths.ts';
+import { Workspace } from '../../sandbox/workspace.ts';
+import { markSeen } from '../../tools/sandbox/file-tools.ts';
+import type { Order, Programs, Report } from '../../tools/sandbox/programs.ts';
+import type { Kit } from '../equipment.ts';
+import { openTap } from '../tap/open-tap.ts';
+import { Activity } from './activity.ts';
+import { briefingOf } from './briefing.ts';
+import { changesBetween, stampsOf } from './changes.ts';
+import { pi } from './pi.ts';
+import { type Assignment, plainCommand, type Subagent, shellCommand } from './subagent.ts';
+import { sandboxSettings, termsOf, UNCONFINED } from './terms.ts';
+
+const MAX_REFUSALS = 20;
+
+/** Runs a conversation's shell commands and subagents in its workspace, and logs what they do. */
+export class WorkspacePrograms implements Programs {
+  readonly #kit: Kit;
+  readonly #root: string;
+  readonly #settings: SandboxSettings;
+
+  constructor(kit: Kit, root: string) {
+    this.#kit = kit;
+    this.#root = root;
+    this.#settings = sandboxSettings(kit.parts.home);
+  }
+
+  async effectOf(program: string, data: string): Promise<Effect> {
+    const fault = await sandboxFault();
+    if (fault && !this.#settings.allowUnconfined) throw new Problem(fault);
+    // It can read the workspace from its first moment, so the gate must know before it judges the hosts.
+    markSeen(this.#root, this.#kit.intake);
+    const origins = [...new Set([...this.#settings.origins, ...this.#allowedAfter(0)])];
+    return { kind: 'launch', program, data, origins, ...(fault && { unconfined: UNCONFINED }) };
+  }
+
+  shell(command: string, seconds: number, order: Order): Promise<Report> {
+    return this.#run(shellCommand(command, seconds), order, 0, []);
+  }
+
+  async delegate(
+    ...[{ agent, tasks, context }, order]: Parameters<Programs['delegate']>
+  ): ReturnType<Programs['delegate']> {
+    const { parts, log, intake } = this.#kit;
+    const { signal, call } = order.context;
+    const choice = this.#kit.model();
+    if (!choice) throw new Problem('This conversation has no model of its own to lend to a subagent.');
+    const workspace = new Workspace(this.#root);
+    const before = await stampsOf(workspace, signal);
+    const runs = tasks.map(async (task, part): Promise<Report> => {
+      const tap = await openTap(parts, {
+        upstream: () => choice,
+        secrets: intake.secrets,
+        title: intake.secrets.hide(`${agent}: ${task}`),
+        parent: { conversation: log.id, call: call?.id ?? '' },
+      });
+      try {
+        const model = { ...choice, baseUrl: tap.baseUrl, key: tap.token };
+        const subagent = await this.#subagent(agent, { briefing: await briefingOf(task, context, intake), model });
+        return await this.#run(subagent, order, part, [tap.port]);
+      } finally {
+        await tap.close();
+      }
+    });
+    // If one cannot start, the others must still be over before the call is.
+    await Promise.allSettled(runs);
+    const reports = await Promise.all(runs);
+    const changes = changesBetween(before, await stampsOf(workspace, signal));
+    return { reports, changes: changes.map((line) => intake.secrets.hide(line)) };
+  }
+
+  async #subagent(name: string, assignment: Assignment): Promise<Subagent> {
+    const { subagents, writable } = this.#settings;
+    if (name === 'worker') return (await import('./worker.ts')).worker(assignment);
+    const roots = [this.#root, ...writable.map((path) => realPath(absolutePath(path)))];
+    if (name === 'pi') return pi(this.#settings.pi, roots, assignment);
+    const own = subagents.find((subagent) => subagent.name === name);
+    if (!own) throw new Problem('That subagent is no longer in the settings.');
+    return plainCommand(own.command, assignment);
+  }
+
+  #allowedAfter(seq: number): string[] {
+    return this.#kit.log.events
+      .slice(seq)
+      .filter(isEvent('host-allowed'))
+      .map(({ origin }) => origin);
+  }
+
+  async #run(
+    { attend, ...program }: Subagent,
+    { context, judged }: Order,
+    part: number,
+    ports: number[],
+  ): Promise<Report> {
+    const { parts, log, intake, network } = this.#kit;
+    if (judged.kind !== 'launch') throw new Error('A program was started without its verdict.');
+    const hide = (text: string): string => intake.secrets.hide(text);
+    const record = (event: EventBody): void => {
+      try {
+        if (!context.signal.aborted) log.append(event);
+      } catch {
+        // A log that cannot be written fails the call's result, and not a timer or a socket.
+      }
+    };
+    const refused = new Set<string>();
+    const onRefused = (endpoint: string, reason: string): void => {
+      const target = hide(endpoint).slice(0, 300);
+      if (refused.has(target) || refused.size >= MAX_REFUSALS) return;
+      refused.add(target);
+      record({ type: 'blocked', target, promise: reason === NOT_ALLOWED ? 'P7' : 'P5', reason });
+    };
+    const terms = termsOf(parts.home, this.#settings, () => parts.allSecrets());
+    const passed = Object.entries(terms.variables ?? {}).filter(([, value]) => hide(value) === value);
+    const since = log.events.length;
+    const running = await launch({
+      ...terms,
+      ...program,
+      workspace: this.#root,
+      readable: [...(terms.readable ?? []), ...(program.readable ?? [])],
+      variables: { ...Object.fromEntries(passed), ...program.variables },
+      seconds: Math.min(program.seconds ?? Number.POSITIVE_INFINITY, this.#settings.minutes * 60),
+      network: { policy: network, origins: () => [...judged.origins, ...this.#allowedAfter(since)], ports, onRefused },
+      unconfined: judged.unconfined !== undefined,
+      signal: context.signal,
+    });
+    const activity = new Activity(hide, (text) =>
+      record({ type: 'activity', call: context.call?.id ?? '', part, text }),
+    );
+    try {
+      const [{ text, failed }, exit] = await Promise.all([
+        attend(running, (text) => activity.write(text)),
+        running.ended,
+      ]);
+      const hidden = hide(text);
+      // The limit's cut may have fallen inside a secret.
+      const whole = exit.cause === 'output' ? hidden.slice(0, hidden.length / 2) : hidden;
+      return { ...exit, status: exit.status || Number(failed ?? 0), text: whole, refused: [...refused] };
+    } finally {
+      activity.close();
+      await running.stop();
+    }
+  }
+}

@@ -1,0 +1,52 @@
+import { Trash2 } from 'lucide-react';
+import type { ReactElement } from 'react';
+import type { OwnSubagent } from '../../shared/sandbox-settings.ts';
+import { Form } from '../settings/form.tsx';
+import { IconButton } from '../ui/button.tsx';
+import { TextField } from '../ui/field.tsx';
+import { attempt } from '../ui/toast.tsx';
+import { saveSandbox } from './sandbox-store.ts';
+
+const QUOTED = /"([^"]*)"|'([^']*)'/g;
+
+/** Splits at spaces outside quotes. No shell is involved, so nothing is expanded. */
+function wordsOf(line: string): string[] {
+  if (/["']/.test(line.replace(QUOTED, ''))) throw new Error('The command has a quote that is not closed.');
+  return (line.match(/(?:"[^"]*"|'[^']*'|[^\s"'])+/g) ?? []).map((word) => word.replace(QUOTED, '$1$2'));
+}
+
+export function OwnSubagents({ subagents }: { subagents: OwnSubagent[] }): ReactElement {
+  const without = (name: string): OwnSubagent[] => subagents.filter((subagent) => subagent.name !== name);
+  const add = async (field: (name: string) => string): Promise<void> => {
+    const name = field('name').trim();
+    await saveSandbox({ subagents: [...without(name), { name, command: wordsOf(field('command')) }] });
+  };
+  return (
+    <>
+      <h2>Your own subagents</h2>
+      <p className="muted">
+        Beside the built-in worker and pi, the agent can delegate to any command that reads its task on standard input
+        and prints its answer.
+      </p>
+      <ul className="list" aria-label="Subagents">
+        {subagents.map(({ name, command }) => (
+          <li key={name}>
+            <strong>{name}</strong>
+            <code className="grow clip muted">{command.join(' ')}</code>
+            <IconButton
+              icon={Trash2}
+              label={`Remove ${name}`}
+              onClick={() => attempt(saveSandbox({ subagents: without(name) }))}
+            />
+          </li>
+        ))}
+      </ul>
+      <Form label="Add subagent" clears onSubmit={add}>
+        <div className="columns">
+          <TextField label="Name" name="name" required placeholder="reviewer" />
+          <TextField label="Command" name="command" required placeholder="my-agent --print" />
+        </div>
+      </Form>
+    </>
+  );
+}

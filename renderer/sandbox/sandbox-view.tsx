@@ -1,0 +1,67 @@
+import { Check, RefreshCw, X } from 'lucide-react';
+import { type ReactElement, useCallback, useState } from 'react';
+import type { SandboxReport } from '../../shared/api/sandbox.ts';
+import { ask } from '../api.ts';
+import { Button } from '../ui/button.tsx';
+import { toned } from '../ui/chip.tsx';
+import { Notice } from '../ui/notice.tsx';
+import { useLoaded } from '../ui/use-loaded.ts';
+import { loadStatus } from './sandbox-store.ts';
+import { WorkspacePicker } from './workspace-picker.tsx';
+
+function Report({ writable, readOnly, variables, withheld, origins, checks }: SandboxReport): ReactElement {
+  const facts = {
+    Writable: [...writable, 'a private /tmp and home'],
+    'Read-only': readOnly,
+    Variables: variables,
+    ...(withheld.length > 0 && { 'Unset or secret': withheld }),
+    Hosts: [...origins, 'your model, through the tap'],
+  };
+  return (
+    <>
+      <dl className="sandbox-facts" aria-label="What a subagent sees">
+        {Object.entries(facts).map(([name, items]) => (
+          <div key={name}>
+            <dt className="muted">{name}</dt>
+            <dd>
+              {items.map((item) => (
+                <code key={item}>{item}</code>
+              ))}
+            </dd>
+          </div>
+        ))}
+      </dl>
+      <ul className="sandbox-checks" aria-label="Live check">
+        {checks.map(({ name, holds }) => {
+          const Icon = holds ? Check : X;
+          return (
+            <li key={name} className="row" style={toned(holds ? 'good' : 'danger')}>
+              <Icon size={14} role="img" aria-label={holds ? 'Holds' : 'Fails'} />
+              {holds ? name : <strong>Not so: {name}</strong>}
+            </li>
+          );
+        })}
+      </ul>
+    </>
+  );
+}
+
+/** Runs a program in the sandbox whenever the settings or the workspace change, and shows what it found. */
+export function SandboxView({ version }: { version: object }): ReactElement {
+  const [workspace, setWorkspace] = useState('');
+  const check = useCallback(() => version && ask('sandbox.check', { workspace }), [workspace, version]);
+  const { value, error } = useLoaded(check);
+  return (
+    <>
+      <div className="row sandbox-heading">
+        <h2 className="grow">What a subagent sees</h2>
+        <WorkspacePicker value={workspace} onChange={setWorkspace} />
+        <Button icon={RefreshCw} onClick={loadStatus}>
+          Check again
+        </Button>
+      </div>
+      {error && <Notice tone="danger">{error}</Notice>}
+      {value ? <Report {...value} /> : !error && <p className="muted">Running a program in the sandbox…</p>}
+    </>
+  );
+}
