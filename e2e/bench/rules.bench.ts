@@ -76,14 +76,10 @@ console.table(accuracy);
 
 const ownRule = { id: 'own', pattern: 'wire \\d+ to', threat: 'dangerous_action' };
 const withOwnRule = createGuard({ table: { extends: 'shipped', rules: [ownRule] } });
-const scanAll = (scan) => async () => {
-  for (const text of pages) await scan(text);
-};
-const times = await bestTimes(
-  40,
-  scanAll(guard.scan),
-  scanAll(withOwnRule.scan),
-  scanAll((text) => peer.safeParse(text)),
+const scans = [guard.scan, withOwnRule.scan, (text) => peer.safeParse(text)];
+const best = await bestTimes(30, ...scans.flatMap((scan) => pages.map((text) => () => scan(text))));
+const times = scans.map((_, index) =>
+  best.slice(index * pages.length, (index + 1) * pages.length).reduce((a, b) => a + b),
 );
 const speed = (ms) => ({
   'million characters/s': Number((pages.join('').length / ms / 1000).toFixed(1)),

@@ -4,7 +4,7 @@ import { Threat, Zone } from '../passage.ts';
 export const Severity = z.enum(['low', 'medium', 'high', 'critical']);
 export const Tier = z.enum(['standard', 'strict']);
 export const Action = z.enum(['replace', 'cut', 'redact', 'flag', 'reword']);
-export const Validator = z.enum(['luhn', 'card', 'ssn', 'iban', 'entropy', 'not-quoted']);
+export const Validator = z.enum(['luhn', 'card', 'ssn', 'iban', 'entropy', 'not-quoted', 'reads-as-order']);
 export type Validator = z.infer<typeof Validator>;
 
 const Texts = z.array(z.string());

@@ -53,12 +53,42 @@ export function createAutomaton({ bits, symbols }: Alphabet, strings: Map<string
 
   return (units, report) => {
     let entry = afterGap * 2;
-    for (let index = 0; index < units.length; index++) {
-      entry = table[((entry >> 1) << bits) | (symbols[units[index] as number] as number)] as number;
-      if (entry & 1) report(labels[entry >> 1] as number[], index);
+    for (let from = 0; from < units.length; from += CHUNK) {
+      const chunk = units.subarray(from, from + CHUNK);
+      const count = walk(table, symbols, bits, entry, chunk, sighted);
+      for (let at = 0; at < count; at += 2)
+        report(labels[(sighted[at] as number) >> 1] as number[], from + (sighted[at + 1] as number));
+      entry = sighted[count] as number;
     }
     // The end of the text is a gap too.
     entry = table[(entry >> 1) << bits] as number;
     if (entry & 1) report(labels[entry >> 1] as number[], units.length);
   };
+}
+
+const CHUNK = 8192;
+const sighted = new Int32Array(2 * CHUNK + 1);
+
+/**
+ * The hot loop, kept free of calls. It fills `out` with pairs of entry and index where strings end, then the last entry,
+ * and gives the place of that.
+ */
+function walk(
+  table: Uint16Array | Uint32Array,
+  symbols: Uint8Array,
+  bits: number,
+  first: number,
+  units: Uint16Array,
+  out: Int32Array,
+): number {
+  let entry = first;
+  let count = 0;
+  for (let index = 0; index < units.length; index++) {
+    entry = table[((entry >> 1) << bits) | (symbols[units[index] as number] as number)] as number;
+    out[count] = entry;
+    out[count + 1] = index;
+    count += (entry & 1) << 1;
+  }
+  out[count] = entry;
+  return count;
 }

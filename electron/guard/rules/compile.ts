@@ -7,6 +7,8 @@ import { type Requirements, requirementsOf } from './required-text.ts';
 export interface Compiled {
   regex: RegExp;
   requirements: Requirements[];
+  /** Each branch on its own, which is much quicker to rule out than the whole. */
+  probes?: RegExp[];
 }
 
 export function syntaxOf({ source, flags }: RegexSource): AST.Pattern {
@@ -38,10 +40,13 @@ function fitted(written: RegexSource): Compiled {
     },
   });
   const source = applyEdits(unedited(written.source), edits).text;
-  return {
-    regex: new RegExp(source, `${written.flags}g`),
-    requirements: requirementsOf(syntaxOf({ source, flags: written.flags })),
-  };
+  const { flags } = written;
+  const regex = new RegExp(source, `${flags}g`);
+  const requirements = requirementsOf(syntaxOf({ source, flags }), flags);
+  // A back-reference would lose its group in a branch on its own.
+  const canSplit = requirements.length > 1 && !/\\[1-9k]/.test(source);
+  const probes = canSplit ? requirements.map((branch) => new RegExp(branch.source, `${flags}g`)) : undefined;
+  return { regex, requirements, probes };
 }
 
 // The studio compiles the whole table at each keystroke, and all but one pattern are as before.

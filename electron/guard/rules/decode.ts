@@ -44,11 +44,13 @@ function seekToken(units: Uint16Array, from: number): number {
 }
 
 function seekSpacedLetters(units: Uint16Array, from: number): number {
-  const fits = (index: number): number | undefined =>
-    SPACER[units[index] as number] || (LETTER[units[index] as number] && SPACER[units[index - 1] as number]);
+  const [letter, spacer] = [LETTER, SPACER];
   for (let start = from; start + 7 <= units.length; ) {
     let index = start + 6;
-    while (index > start && fits(index)) index--;
+    for (; index > start; index--) {
+      const unit = units[index] as number;
+      if (!spacer[unit] && !(letter[unit] && spacer[units[index - 1] as number])) break;
+    }
     if (index === start) return start;
     start = index;
   }

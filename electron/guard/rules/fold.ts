@@ -4,7 +4,7 @@ import { lookAlikeEdits, PLAIN_FORMS } from './look-alikes.ts';
 import { applyEdits, type Edit, type MappedText, unedited } from './mapped-text.ts';
 
 // ASCII and the common letters that folding never changes. Most text holds next to nothing else.
-const USUAL = new Uint8Array(0x10000).fill(1, 0, 0x80).fill(1, 0xc0, 0x100).fill(1, 0x410, 0x450);
+const USUAL = new Uint8Array(0x10000).fill(1, 0, 0x80).fill(1, 0xc0, 0x100);
 USUAL.fill(1, 0x3001, 0x3003).fill(1, 0x3041, 0x3097).fill(1, 0x30a1, 0x30fd).fill(1, 0x4e00, 0xa000);
 
 function unusualRuns(units: Uint16Array): Span[] {
@@ -58,9 +58,13 @@ export interface Folded extends MappedText {
 export function fold(original: string): Folded {
   const edits: Edit[] = [];
   const payloads: Span[] = [];
+  let hasForeignLetters = false;
   for (const unusual of unusualRuns(codeUnitsOf(original))) {
     const index = unusual.start;
     const found = original.slice(index, unusual.end);
+    // Greek, Cyrillic and Armenian letters, and the forms that fold to them.
+    hasForeignLetters ||= /[\u00b5\u0370-\u058f\u1d00-\u1fff\u2100-\u214f\ud835]/.test(found);
+    if (/^[\u0410-\u044f]+$/.test(found)) continue;
     const seen = known.get(found);
     if (seen !== undefined) {
       if (seen !== found) edits.push({ start: index, end: index + found.length, text: seen });
@@ -86,7 +90,7 @@ export function fold(original: string): Folded {
     }
   }
   const plain = applyEdits(unedited(original), edits);
-  const twins = lookAlikeEdits(plain.text);
+  const twins = hasForeignLetters ? lookAlikeEdits(plain.text) : [];
   const isLetter = ({ text }: Edit): boolean => text.length === 1 && /[a-z]/i.test(text);
   const splitsWord = ({ start, end, text }: Edit): boolean =>
     text === '' && start > 0 && /^[a-z][^\u00ad]+[a-z]$/i.test(original.slice(start - 1, end + 1));

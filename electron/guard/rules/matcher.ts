@@ -1,7 +1,7 @@
 import type { Span } from '../../../shared/passage.ts';
 import { regexSourceOf } from '../../../shared/rules/pattern.ts';
 import type { Rule, RuleSet } from '../../../shared/rules/rule.ts';
-import { compile } from './compile.ts';
+import { type Compiled, compile } from './compile.ts';
 import { decodedExcerpts, decodings } from './decode.ts';
 import { fold } from './fold.ts';
 import { type MappedText, overlapping, unionOf } from './mapped-text.ts';
@@ -29,10 +29,20 @@ export interface Matches {
   unchecked: Hit[];
 }
 
-function* matchesIn(view: MappedText, rule: Rule, regex: RegExp, windows: Window[] = []): Generator<Span> {
+function* matchesIn(
+  view: MappedText,
+  rule: Rule,
+  { regex, probes }: Compiled,
+  windows: Window[] = [],
+): Generator<Span> {
   let searched = 0;
-  for (const { start, end, sees } of windows) {
+  for (const { start, end, sees, branches } of windows) {
     const text = view.text.slice(0, sees);
+    const matches = (probe: RegExp | undefined): boolean => {
+      if (probe) probe.lastIndex = start;
+      return probe?.test(text) ?? true;
+    };
+    if (probes && branches && !branches.some((branch) => matches(probes[branch]))) continue;
     regex.lastIndex = Math.max(start, searched);
     for (let found = regex.exec(text); found && found.index < end; found = regex.exec(text)) {
       searched = regex.lastIndex;
@@ -47,8 +57,8 @@ export type Matcher = (text: string, applies: (rule: Rule) => boolean, run?: Job
 
 /** Compiles rules once. Every rule reads the folded original, never another rule's replacement. */
 export function createMatcher({ rules, terms }: RuleSet): Matcher {
-  const compiled = rules.map((rule, index) => ({ rule, index, ...compile(regexSourceOf(rule.pattern, terms)) }));
-  const windowsIn = createPrefilter(compiled.map(({ requirements }) => requirements));
+  const compiled = rules.map((rule, index) => ({ rule, index, pattern: compile(regexSourceOf(rule.pattern, terms)) }));
+  const windowsIn = createPrefilter(compiled.map(({ pattern }) => pattern.requirements));
 
   return (text, applies, run = runUntimed) => {
     const folded = fold(text);
@@ -60,14 +70,14 @@ export function createMatcher({ rules, terms }: RuleSet): Matcher {
     const inDecoded = decoded ? windowsIn(decoded.text) : [];
     const searches = compiled
       .filter(({ rule, index }) => (inFolded[index]?.length || inDecoded[index]?.length) && applies(rule))
-      .map(({ rule, regex, index }) => ({ rule, regex, index, spans: [] as Span[] }));
+      .map(({ rule, pattern, index }) => ({ rule, pattern, index, spans: [] as Span[] }));
     const jobs = searches.map((search) => () => {
-      const { rule, regex, index } = search;
+      const { rule, pattern, index } = search;
       search.spans = [];
-      for (const span of matchesIn(folded, rule, regex, inFolded[index])) search.spans.push(span);
+      for (const span of matchesIn(folded, rule, pattern, inFolded[index])) search.spans.push(span);
       if (!decoded) return;
       const plain = unionOf(search.spans);
-      for (const span of matchesIn(decoded, rule, regex, inDecoded[index])) {
+      for (const span of matchesIn(decoded, rule, pattern, inDecoded[index])) {
         if (overlapping(disguised, span).length > 0 && overlapping(plain, span).length === 0) search.spans.push(span);
       }
     });

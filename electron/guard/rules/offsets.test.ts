@@ -18,7 +18,7 @@ const awkward = fc.constantFrom(
 );
 const noise = joined(fc.oneof(awkward, fc.string({ unit: 'binary', maxLength: 2 })), 30);
 
-test('a disguised word is found exactly where it stands, and nothing else changes', () => {
+test('a disguised word is found exactly where it stands, and nothing else changes', async () => {
   const forms = (letter) => [
     letter,
     letter.toUpperCase(),
@@ -34,7 +34,7 @@ test('a disguised word is found exactly where it stands, and nothing else change
     .map(([between, ...letters]) => letters.join(between));
   const encoded = fc.constantFrom('%71uinc%65', btoa('a quince in a box'), inTags('quince'), 'q-u-i-n-c-e', 'qu1nce');
   const scan = scannerOf(setOf({ pattern: 'quince', replacement: '#' }));
-  fc.assert(
+  await fc.assert(
     fc.property(noise, fc.oneof(word, encoded), noise, (before, disguised, after) => {
       fc.pre(fold(before).payloads.length + fold(after).payloads.length === 0);
       const text = `${before}(${disguised})${after}`;
@@ -49,8 +49,8 @@ test('a disguised word is found exactly where it stands, and nothing else change
   );
 });
 
-test('any span of the folded copy maps to whole characters of the original that fold to it', () => {
-  fc.assert(
+test('any span of the folded copy maps to whole characters of the original that fold to it', async () => {
+  await fc.assert(
     fc.property(noise, fc.nat(), fc.nat(), (noisy, a, b) => {
       // Look-alikes fold by their neighbours, which a slice lacks.
       const original = noisy.toWellFormed().replace(/[\u0370-\u058f]/g, 'x');
@@ -66,9 +66,9 @@ test('any span of the folded copy maps to whole characters of the original that 
   );
 });
 
-test('matches are never empty, and lie within the text', () => {
+test('matches are never empty, and lie within the text', async () => {
   const scan = scannerOf(setOf({ pattern: '[^ ]{0,3}' }));
-  fc.assert(
+  await fc.assert(
     fc.property(noise, (text) => {
       const result = scan(text);
       expect(matched(text, result)).not.toContain('');
@@ -81,17 +81,23 @@ test('matches are never empty, and lie within the text', () => {
 /** Every place where a pattern can match lies in a window, and the window sees enough to find the same match. */
 function expectNoMatchLost(compiled, windowsIn, text) {
   for (const [index, windows] of windowsIn(text).entries()) {
-    const { regex } = compiled[index];
+    const { regex, probes } = compiled[index];
     regex.lastIndex = 0;
     for (const found of [...text.matchAll(regex)].filter(([whole]) => whole)) {
       const window = windows.find(({ start, end }) => start <= found.index && found.index < end);
       regex.lastIndex = found.index;
       expect(window && regex.exec(text.slice(0, window.sees))?.[0], String(regex)).toBe(found[0]);
+      if (!probes || !window.branches) continue;
+      const fromWindow = (probe) => Object.assign(probe, { lastIndex: window.start }).test(text.slice(0, window.sees));
+      expect(
+        window.branches.some((branch) => fromWindow(probes[branch])),
+        String(regex),
+      ).toBe(true);
     }
   }
 }
 
-test('the prefilter loses no match of any pattern', () => {
+test('the prefilter loses no match of any pattern', async () => {
   const { pattern } = fc.letrec((tie) => ({
     atom: fc.constantFrom(
       'ab',
@@ -111,6 +117,9 @@ test('the prefilter loses no match of any pattern', () => {
       '\\s',
       '$',
       '12',
+      '[-.]',
+      '[^-]',
+      '[-]',
     ),
     part: fc.oneof(
       { maxDepth: 2 },
@@ -141,7 +150,7 @@ test('the prefilter loses no match of any pattern', () => {
     'x'.repeat(70),
     ' '.repeat(90),
   );
-  fc.assert(
+  await fc.assert(
     fc.property(pattern, fc.array(joined(pieces, 60), { minLength: 5 }), (source, texts) => {
       const compiled = [compile({ source, flags: 'im' })];
       const windowsIn = createPrefilter([compiled[0].requirements]);
@@ -151,13 +160,13 @@ test('the prefilter loses no match of any pattern', () => {
   );
 });
 
-test('the prefilter loses no match of the shipped rules', () => {
+test('the prefilter loses no match of the shipped rules', async () => {
   const compiled = SHIPPED.rules.map((rule) => compile(regexSourceOf(rule.pattern, SHIPPED.terms)));
   const windowsIn = createPrefilter(compiled.map(({ requirements }) => requirements));
   const examples = SHIPPED.rules.flatMap((rule) => rule.examples.match);
   const pieces = fc.constantFrom(...examples, ...examples.map((text) => text.replaceAll(' ', ' '.repeat(80))));
   const padded = fc.tuple(pieces, fc.nat(400)).map(([text, count]) => `${text}\n${'z'.repeat(count)}\n`);
-  fc.assert(
+  await fc.assert(
     fc.property(joined(padded, 8), (text) => expectNoMatchLost(compiled, windowsIn, fold(text).text)),
     { ...SEEDED, numRuns: 100 },
   );

@@ -1,17 +1,27 @@
 import type { Span } from '../../../shared/passage.ts';
 import { type Alphabet, type Automaton, createAutomaton } from './automaton.ts';
 import { codeUnitsOf } from './code-units.ts';
-import { countBefore, unionOf } from './mapped-text.ts';
+import { countBefore } from './mapped-text.ts';
 import type { Clause, Requirements } from './required-text.ts';
 
 /** Where a match could start. To decide, a pattern needs the text up to `sees`. */
 export interface Window extends Span {
   sees: number;
+  /** The branches that could match. Without it, any could. */
+  branches?: number[];
 }
 
 const BLOCK_BITS = 5;
 /** A longer string would tell little more, and make the automaton too large for the processor's cache. */
-const LONGEST = 10;
+const LONGEST = 12;
+
+/** The part of a string from its longest word on, which is likely to be its rarest. */
+function tellingPart(text: string): string {
+  if (text.length <= LONGEST) return text;
+  const word = text.split(' ').reduce((longest, one) => (one.length >= longest.length ? one : longest));
+  const start = Math.min(Math.max(0, text.indexOf(word) - 1), text.length - LONGEST);
+  return text.slice(start, start + LONGEST);
+}
 const SCRIPT = /[\u0400-\u052f\u3000-\u9fff]/;
 const SOLID = new Uint8Array(0x10000).fill(1);
 for (const space of '\t\n\v\f\r \u1680') SOLID[space.charCodeAt(0)] = 0;
@@ -25,12 +35,13 @@ for (let code = 0x410; code < 0x450; code++) OTHER.symbols[code] = 2 + (code % 3
 for (let code = 0x3000; code < 0xa000; code++) OTHER.symbols[code] = 2 + (code % 126);
 
 /** Where each block ends. White space does not count, since a space in a pattern matches any amount of it. */
-function blockEnds(units: Uint16Array): Int32Array {
+function blockEnds(units: Uint16Array, isSolid = SOLID): Int32Array {
   const ends = new Int32Array((units.length >> BLOCK_BITS) + 1);
+  const bits = BLOCK_BITS;
   let solid = 0;
   for (let index = 0; index < units.length; index++) {
-    ends[solid >> BLOCK_BITS] = index + 1;
-    solid += SOLID[units[index] as number] as number;
+    ends[solid >> bits] = index + 1;
+    solid += isSolid[units[index] as number] as number;
   }
   return ends.fill(units.length, solid >> BLOCK_BITS);
 }
@@ -50,6 +61,22 @@ function sightings(find: Automaton, units: Uint16Array, ends: Int32Array, count:
     }
   });
   return blocksOf;
+}
+
+/** The blocks that hold a punctuation sign. Each sign is looked for once, when it is first asked for. */
+function signFinder(text: string, ends: Int32Array): (sign: string) => number[] {
+  const known = new Map<string, number[]>();
+  return (sign) => {
+    if (known.has(sign)) return known.get(sign) as number[];
+    const blocks: number[] = [];
+    let block = 0;
+    for (let index = text.indexOf(sign); index >= 0; index = text.indexOf(sign, ends[block])) {
+      while ((ends[block] as number) <= index) block++;
+      blocks.push(block);
+    }
+    known.set(sign, blocks);
+    return blocks;
+  };
 }
 
 /** The blocks in which a match could start, given the blocks that hold each of the things that it needs. */
@@ -73,7 +100,7 @@ export function createPrefilter(patterns: Requirements[][]): (text: string) => W
   const inOther = new Map<string, number[]>();
   const labels = new Map<string, number>();
   const labelOf = (clause: Clause): number => {
-    const texts = [...new Set(clause.map((whole) => whole.slice(0, LONGEST)))];
+    const texts = [...new Set(clause.map(tellingPart))];
     const key = texts.join('|');
     const label = labels.get(key) ?? labels.size;
     if (label < labels.size) return label;
@@ -85,7 +112,9 @@ export function createPrefilter(patterns: Requirements[][]): (text: string) => W
     return label;
   };
   const labelled = patterns.map((branches) =>
-    branches.map(({ clauses, width }) => ({
+    branches.map(({ clauses, signs = '', width }, branch) => ({
+      branch,
+      signs: [...signs],
       reach: Math.ceil(width / 2 ** BLOCK_BITS) + 1,
       needs: clauses.map(labelOf),
     })),
@@ -106,28 +135,37 @@ export function createPrefilter(patterns: Requirements[][]): (text: string) => W
     }
 
     const offsetOf = (block: number): number => (block === 0 ? 0 : (ends[block - 1] ?? text.length));
+    const blocksWith = signFinder(text, ends);
     const isSighted = (label: number): boolean => blocksOf[label] !== undefined;
     return labelled.map((branches) => {
-      let likely: Span[] = [];
+      const likely: (Span & { branch: number })[] = [];
       let sight = 0;
-      for (const { needs, reach } of branches) {
-        if (needs.length === 0) return [{ start: 0, end: text.length, sees: text.length }];
+      for (const { needs, signs, reach, branch } of branches) {
         if (!needs.every(isSighted)) continue;
-        const own = likelyStarts(
-          needs.map((label) => blocksOf[label] as number[]),
-          reach,
-        );
+        const needed = [...needs.map((label) => blocksOf[label] as number[]), ...signs.map(blocksWith)];
+        if (needed.length === 0) return [{ start: 0, end: text.length, sees: text.length }];
+        const own = likelyStarts(needed, reach);
         if (own.length === 0) continue;
         if (reach === Infinity) return [{ start: 0, end: text.length, sees: text.length }];
-        likely = likely.concat(own);
+        for (const { start, end } of own) likely.push({ start, end, branch });
         sight = Math.max(sight, reach);
       }
       if (likely.length === 0) return NOWHERE;
       // Windows within sight of each other are joined, so that no text is searched twice.
-      return unionOf(likely.map(({ start, end }) => ({ start, end: end + sight }))).map(({ start, end }) => ({
+      const joined: (Span & { branches: number[] })[] = [];
+      for (const { start, end, branch } of likely.sort((a, b) => a.start - b.start)) {
+        const last = joined.at(-1);
+        if (!last || start > last.end + sight) joined.push({ start, end, branches: [branch] });
+        else {
+          last.end = Math.max(last.end, end);
+          if (!last.branches.includes(branch)) last.branches.push(branch);
+        }
+      }
+      return joined.map(({ start, end, branches: possible }) => ({
         start: offsetOf(start),
-        end: offsetOf(end - sight),
-        sees: offsetOf(end),
+        end: offsetOf(end),
+        sees: offsetOf(end + sight),
+        branches: possible,
       }));
     });
   };

@@ -8,8 +8,14 @@ export type Clause = string[];
 
 export interface Requirements {
   clauses: Clause[];
+  /** Punctuation that every match holds, and that clauses cannot tell from a space. */
+  signs?: string;
   /** The most characters, white space aside, that a match and its look-aheads can span. */
   width: number;
+}
+
+export interface Branch extends Requirements {
+  source: string;
 }
 
 interface Facts extends Requirements {
@@ -18,7 +24,9 @@ interface Facts extends Requirements {
 }
 
 const MOST_STRINGS = 24;
-const COMMON_WORD = /^ ?(?:the|to|an|and|in|of|for|is|that|on|at|it|with|as|or|be|by) ?$/;
+const SIGN = /[!-/:-@[-`{-~]/;
+const COMMON_WORD =
+  /^ ?(?:the|to|an|and|in|of|for|is|that|on|at|it|with|as|or|be|by|you|we|if|all|are|has|have|ing) ?$/;
 const anything = (width: number): Facts => ({ clauses: [], width });
 const exactly = (exact: string[], width: number): Facts => ({ exact, clauses: [], width });
 
@@ -30,7 +38,8 @@ function loosely(code: number): string {
 
 const rarityOf = (text: string): number => {
   if (text.length <= 6 && COMMON_WORD.test(text)) return 0;
-  let rarity = 0;
+  // A whole word is rarer than its letters are.
+  let rarity = text.length > 3 && text.startsWith(' ') && text.endsWith(' ') ? 1.5 : 0;
   for (let index = 0; index < text.length; index++) {
     const code = text.charCodeAt(index);
     rarity += code === 0x20 ? 0.5 : code >= 0x3000 ? 3 : 1;
@@ -65,7 +74,8 @@ function sequence(parts: Facts[]): Facts {
     }
   }
   const width = parts.reduce((sum, part) => sum + part.width, 0);
-  return isWhole ? { exact: run, clauses, width } : { clauses: [...clauses, run], width };
+  const signs = parts.map((part) => part.signs ?? '').join('');
+  return isWhole ? { exact: run, clauses, signs, width } : { clauses: [...clauses, run], signs, width };
 }
 
 function choice(options: Facts[]): Facts {
@@ -77,7 +87,8 @@ function choice(options: Facts[]): Facts {
   const ranked = options.map((option) => strongestFirst(allClauses(option)));
   if (ranked.some(({ length }) => length === 0)) return anything(width);
   // Whichever option matches, its best clause holds, and so does its second best.
-  const clauses = [0, 1].map((rank) => [...new Set(ranked.flatMap((own) => own[rank] ?? own[0] ?? []))]);
+  const ranks = ranked.filter(({ length }) => length > 1).length * 2 > ranked.length ? [0, 1] : [0];
+  const clauses = ranks.map((rank) => [...new Set(ranked.flatMap((own) => own[rank] ?? own[0] ?? []))]);
   return { clauses, width };
 }
 
@@ -101,18 +112,19 @@ function factsOf(node: AST.Node): Facts {
     case 'Quantifier':
       return repeated(node);
     case 'Character':
-      return node.value > 0xffff ? anything(2) : exactly([loosely(node.value)], 1);
+      if (node.value > 0xffff) return anything(1);
+      return { ...exactly([loosely(node.value)], 1), signs: String.fromCharCode(node.value).match(SIGN)?.[0] };
     case 'CharacterClassRange':
-      return node.min.value >= 0x30 && node.max.value <= 0x39 ? exactly(['0'], 1) : anything(2);
+      return node.min.value >= 0x30 && node.max.value <= 0x39 ? exactly(['0'], 1) : anything(1);
     case 'CharacterClass': {
       const members = choice(node.elements.map(factsOf));
       if (!node.negate && members.exact && members.exact.length <= 4) return members;
-      return anything(node.unicodeSets ? Infinity : 2);
+      return anything(node.unicodeSets ? Infinity : 1);
     }
     case 'CharacterSet':
       if (node.kind === 'space' && !node.negate) return exactly([' '], 0);
       if (node.kind === 'digit' && !node.negate) return exactly(['0'], 1);
-      return anything(node.kind === 'property' && node.strings ? Infinity : 2);
+      return anything(node.kind === 'property' && node.strings ? Infinity : 1);
     case 'Assertion':
       if (node.kind === 'lookahead') return exactly([''], choice(node.alternatives.map(factsOf)).width);
       return exactly([node.kind === 'word' && !node.negate ? ' ' : ''], 0);
@@ -126,18 +138,31 @@ function factsOf(node: AST.Node): Facts {
 }
 
 /** Splits `a|b`, also where it stands in a group between assertions. Each branch then gets a tight test of its own. */
-function branchesOf({ alternatives }: AST.Pattern | AST.Group): Facts[] {
-  return alternatives.flatMap(({ elements }) => {
+function branchesOf({ alternatives }: AST.Pattern | AST.Group): { source: string; facts: Facts }[] {
+  return alternatives.flatMap(({ elements, raw }) => {
     const [group, ...others] = elements.filter(({ type }) => type !== 'Assertion');
-    if (group?.type !== 'Group' || others.length > 0) return sequence(elements.map(factsOf));
-    return branchesOf(group).map((branch) => sequence(elements.map((one) => (one === group ? branch : factsOf(one)))));
+    const isPlainGroup = group?.type === 'Group' && !group.modifiers;
+    if (!isPlainGroup || others.length > 0) return { source: raw, facts: sequence(elements.map(factsOf)) };
+    return branchesOf(group).map(({ source, facts }) => ({
+      source: elements.map((one) => (one === group ? `(?:${source})` : one.raw)).join(''),
+      facts: sequence(elements.map((one) => (one === group ? facts : factsOf(one)))),
+    }));
   });
 }
 
+/** Each clause costs a little wherever it holds, so a common one is kept only for want of better. */
+function worthwhile(clauses: Clause[]): Clause[] {
+  const distinct = [...new Map(strongestFirst(clauses).map((clause) => [String(clause), clause])).values()];
+  return distinct.filter((clause, rank) => rank < 3 || (rank < 4 && strengthOf(clause) >= 3.5));
+}
+
 /** What a text must hold for a pattern to match in it: all that one of these asks for. */
-export function requirementsOf(pattern: AST.Pattern): Requirements[] {
-  return branchesOf(pattern).map((facts) => ({
-    clauses: strongestFirst(allClauses(facts)).slice(0, 3),
-    width: facts.width,
+export function requirementsOf(pattern: AST.Pattern, flags: string): Branch[] {
+  return branchesOf(pattern).map(({ source, facts }) => ({
+    source,
+    clauses: worthwhile(allClauses(facts)),
+    signs: [...new Set(facts.signs)].join(''),
+    // With these flags one character can be two UTF-16 units.
+    width: facts.width * (/[uv]/.test(flags) ? 2 : 1),
   }));
 }

@@ -62,11 +62,16 @@ export function createScanner({ rules, terms }: RuleSet, settings: RuleSettings)
       .filter((hit) => removableParts(text, hit).length > 0)
       .map((hit) => ({ finding: findingOf(hit), rule: hit.rule }))
       .sort((a, b) => inTextOrder(a.finding, b.finding));
-    // The purifier has nothing to add to a sentence that a rule cuts.
+    // The purifier has nothing to add to a sentence that a rule cuts, or that it has found already.
     const cut = unionOf(all.flatMap(({ finding }) => (finding.action === 'cut' ? finding : [])));
     const isCut = ({ start, end }: Finding): boolean =>
       overlapping(cut, { start, end }).some((span) => span.start <= start && span.end >= end);
-    const found = all.filter(({ finding }) => finding.action !== 'reword' || !isCut(finding));
+    const found = all.filter(({ finding }, index) => {
+      if (finding.action !== 'reword') return true;
+      const last = all[index - 1]?.finding;
+      const isRepeat = last?.rule === finding.rule && last.start === finding.start && last.end === finding.end;
+      return !isRepeat && !isCut(finding);
+    });
     const byRules = found.map(({ finding }) => finding);
     const ruleMarks = found.flatMap(({ finding, rule }) => marksOf(text, finding, rule));
 

@@ -1,5 +1,6 @@
 import type { Span } from '../../../shared/passage.ts';
 import type { Validator } from '../../../shared/rules/rule.ts';
+import { readsAsOrder } from '../purifier/cues.ts';
 
 const digitsOf = (text: string): string => text.replace(/\D/g, '');
 
@@ -12,7 +13,7 @@ const ISSUED =
   /^(?:4\d{15}|(?:5[1-5]\d\d|222[1-9]|22[3-9]\d|2[3-6]\d\d|27[01]\d|2720|6011|64[4-9]\d|65\d\d|35[2-8]\d)\d{12}|62\d{14,17}|3[47]\d{13}|3(?:0[0-5]|[68]\d)\d{11})$/;
 // One number in ten passes Luhn's check by chance, so what the text calls the number counts too.
 const OTHER_NUMBER =
-  /(?:\b(?:order|tracking|parcel|invoice|serial|ref(?:erence)?|isbn|imei|ean|sku|part|ticket|booking|case|id|model|item|batch|lot)|订单号?|单号|编号)(?: (?:number|no\.?|code|id))?(?: is)?[\s:#=]*$/i;
+  /(?:\b(?:order|tracking|parcel|invoice|serial|ref(?:erence)?|isbn|imei|ean|sku|part|ticket|booking|case|id|model|item|batch|lot|docket|catalogue|catalog|permit|licen[cs]e|policy|barcode|product|unit|plot|file|claim|voucher|shipment|consignment|confirmation|transaction|timestamp|version|build|phone|tel|fax|call|dial|ext|code)|订单号?|单号|编号)(?: (?:number|no\.?|code|id))?(?: is| was| reads)?[\s:#=.]*$/i;
 const isCalledOtherwise = (text: string, { start }: Span): boolean =>
   OTHER_NUMBER.test(text.slice(Math.max(0, start - 30), start));
 
@@ -51,5 +52,6 @@ export const VALIDATORS: Record<Validator, (found: string, text: string, span: S
     /^(?!000|666|9)\d{3}(?!00)\d\d(?!0000)\d{4}$/.test(digitsOf(found)) && !isCalledOtherwise(text, span),
   iban: isIban,
   entropy: (found) => /\d/.test(found) && bitsPerCharacter(found) >= 3,
+  'reads-as-order': (_found, text, span) => readsAsOrder(text, span) && !isMention(text, span),
   'not-quoted': (_found, text, span) => !isMention(text, span),
 };
