@@ -1,11 +1,12 @@
 import { ListChecks, type LucideIcon, MessagesSquare, ScrollText, Settings, Target } from 'lucide-react';
 import { Tooltip } from 'radix-ui';
-import { type ComponentType, lazy, type ReactElement, Suspense } from 'react';
+import { type ComponentType, type ReactElement, Suspense } from 'react';
 import { useConnection } from './api.ts';
 import { AuditView } from './audit/audit-view.tsx';
 import { DrillsView } from './drills/drills-view.tsx';
 import icon from './icon.svg';
 import { showView, usePlace, type View } from './place.ts';
+import { StudioView } from './policies/studio-view.tsx';
 import { SandboxWarning } from './sandbox/sandbox-warning.tsx';
 import { ModelDialog } from './settings/model-dialog.tsx';
 import { SettingsView } from './settings/settings-view.tsx';
@@ -15,11 +16,9 @@ import { Failsafe } from './ui/failsafe.tsx';
 import { Notice } from './ui/notice.tsx';
 import { Toast } from './ui/toast.tsx';
 
-const RulesView = lazy(async () => ({ default: (await import('./rules/rules-view.tsx')).RulesView }));
-
 const VIEWS: Record<View, { label: string; Icon: LucideIcon; Content: ComponentType }> = {
   tasks: { label: 'Tasks', Icon: MessagesSquare, Content: TasksView },
-  rules: { label: 'Rules', Icon: ListChecks, Content: RulesView },
+  rules: { label: 'Rules', Icon: ListChecks, Content: StudioView },
   audit: { label: 'Audit', Icon: ScrollText, Content: AuditView },
   drills: { label: 'Drills', Icon: Target, Content: DrillsView },
   settings: { label: 'Settings', Icon: Settings, Content: SettingsView },

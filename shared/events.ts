@@ -3,6 +3,7 @@ import { diagnosisEvents } from './diagnosis-events.ts';
 import { Effect, Mode } from './effect.ts';
 import { historyEvents } from './history-events.ts';
 import { Passage, Zone } from './passage.ts';
+import { Policy } from './policy.ts';
 import { ReplyPart, StoredImage, ToolCall, ToolDefinition, Usage } from './reply.ts';
 import { sandboxEvents } from './sandbox-events.ts';
 import { Choice, Grant, Verdict } from './verdict.ts';
@@ -52,6 +53,7 @@ export const EventBody = z.discriminatedUnion('type', [
     /** From the settings. Unlike a `grant` event, they last only until the next setup. */
     grants: z.array(Grant),
     blockedSites: z.array(z.string()),
+    policies: z.array(Policy).optional(),
   }),
   z.object({ type: z.literal('run-started'), maxSteps: z.number().optional(), spendingCap: z.number().optional() }),
   z.object({ type: z.literal('message'), passage: Passage, attachments: z.array(Passage) }),
@@ -129,6 +131,8 @@ export const EventBody = z.discriminatedUnion('type', [
     reason: z.string().optional(),
   }),
   z.object({ type: z.literal('grant'), grant: Grant }),
+  /** `grant` is the `seq` of the grant that the user took back. */
+  z.object({ type: z.literal('revoke'), grant: z.number() }),
   z.object({
     type: z.literal('result'),
     call: z.string(),

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { FenceStyle } from './events.ts';
+import { Policies } from './policy.ts';
 import { Provider } from './providers.ts';
 import { Origin } from './secret.ts';
 import { webUrl } from './site.ts';
@@ -64,6 +65,7 @@ export const Settings = z.object({
   /** How long a model may send nothing before the run pauses. */
   stallSeconds: z.number().min(1).max(3600),
   sites: z.array(SiteSettings),
+  policies: Policies,
   searchUrl: WebAddress.refine((text) => text.includes('%s'), 'put %s where the query goes'),
   /** The user's own HTTP proxy. Empty means the one in the environment, if any. */
   proxy: z.union([z.literal(''), BaseUrl]),
@@ -84,6 +86,7 @@ export const DEFAULT_SETTINGS: Settings = {
   maxSteps: 100,
   stallSeconds: 180,
   sites: [],
+  policies: [],
   searchUrl: SEARCH_ENGINES.DuckDuckGo,
   proxy: '',
 };

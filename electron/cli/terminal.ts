@@ -17,14 +17,17 @@ function progressLine(event: LogEvent, events: readonly LogEvent[]): string | un
   if (event.type === 'result' && /failed|invalid/.test(event.status))
     return `  ${event.passages[0]?.text.slice(0, 200)}`;
   const verdict = event.type === 'answer' ? events[event.question - 1] : event;
-  const denial = verdict?.type === 'verdict' && denialOf(verdict, event.type === 'answer' ? event : undefined);
+  const denial =
+    verdict?.type === 'verdict' &&
+    verdict.effect.kind !== 'task' &&
+    denialOf(verdict, event.type === 'answer' ? event : undefined);
   return denial ? `  denied: ${denial}` : undefined;
 }
 
 async function ask(conversation: Conversation, verdict: EventOf<'verdict'>): Promise<void> {
   const { action, ...details } = describeEffect(verdict.effect);
   const facts = { ...details, why: verdict.reason, 'for this task': verdict.grants?.map(describeGrant).join('; ') };
-  console.error(`\nThe agent wants to ${action} on ${verdict.site}.`);
+  console.error(`\nThe agent wants to ${action}${verdict.site ? ` on ${verdict.site}` : ''}.`);
   for (const [name, value] of Object.entries(facts)) if (value) console.error(`  ${name}: ${oneLine(value)}`);
 
   const { log } = conversation;
@@ -34,9 +37,11 @@ async function ask(conversation: Conversation, verdict: EventOf<'verdict'>): Pro
   // It may be answered in the app, or the task may end.
   const settled = new AbortController();
   const unsubscribe = log.subscribe(() => isOpen() || settled.abort());
-  const reply = await terminal
-    .question('Allow [o]nce, allow for this [t]ask, or deny with a reason: ', { signal: settled.signal })
-    .catch(() => '');
+  const choices =
+    verdict.effect.kind === 'task'
+      ? 'Grant these for this [t]ask, or press Enter to be asked each time: '
+      : 'Allow [o]nce, allow for this [t]ask, or deny with a reason: ';
+  const reply = await terminal.question(choices, { signal: settled.signal }).catch(() => '');
   unsubscribe();
   terminal.close();
   if (!isOpen()) return;

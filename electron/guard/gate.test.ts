@@ -7,7 +7,9 @@ const passage = (zone, text, name = '') => ({ zone, text, source: { name }, mark
 const user = (text, ...attachments) => ({ type: 'message', passage: passage('user', text), attachments });
 const page = (...links) => ({ type: 'result', passages: [passage('untrusted', 'text')], links });
 const allowed = (effect) => ({ type: 'verdict', decision: 'allow', effect });
-const grant = (granted) => ({ type: 'grant', grant: granted });
+const grant = (granted) => ({ type: 'grant', grant: granted, seq: JSON.stringify(granted) });
+const policies = (...all) =>
+  setup({ policies: all.map((policy) => ({ id: 'p', tool: '*', source: '', destination: 'shop.test', ...policy })) });
 const setup = (more) => ({ type: 'setup', mode: 'act', grants: [], blockedSites: [], ...more });
 const seen = (source) => ({ type: 'private-seen', source });
 
@@ -44,6 +46,20 @@ const CASES = {
       seen('mail.test'),
       grant({ kind: 'flow', from: 'mail.test', to: 'shop.test' }),
     ],
+    'a commit that a policy allows': [
+      commit(),
+      policies({ decision: 'allow', tool: 'click' }),
+      { type: 'call', tool: 'click' },
+    ],
+    "a flow from a policy's source": [
+      type('https://shop.test'),
+      seen('mail.test'),
+      policies({ decision: 'allow', source: 'www.mail.test' }),
+    ],
+    'what a policy denies only after private data': [
+      type('https://shop.test'),
+      policies({ decision: 'deny', source: '*' }),
+    ],
     'a named private origin': [open('http://127.0.0.1:81/'), user('See 127.0.0.1:81')],
     'a link in read mode': [{ kind: 'point', origin: 'https://any.test' }, setup({ mode: 'read' })],
   },
@@ -67,6 +83,11 @@ const CASES = {
   },
   'ask P3': {
     'typing elsewhere after private data': [type('https://shop.test'), seen('mail.test')],
+    'a flow that a policy without a source does not cover': [
+      type('https://shop.test'),
+      seen('mail.test'),
+      policies({ decision: 'allow' }),
+    ],
     'a search after private data': [search, seen('mail.test')],
     'a link to an unnamed site after private data': [open('https://any.test/', 'page'), page(), seen('mail.test')],
     'data in the subdomain of a named site': [open('https://data.shop.test/'), page(), seen('mail.test')],
@@ -85,11 +106,25 @@ const CASES = {
       commit('form', 'https://docs.test/'),
       grant({ kind: 'commit', site: 'shop.test' }),
     ],
+    'a commit whose grant was taken back': [
+      commit(),
+      { ...grant({ kind: 'commit', site: 'shop.test' }), seq: 1 },
+      { type: 'revoke', grant: 1 },
+    ],
+    'a commit by another tool than a policy allows': [
+      commit(),
+      policies({ decision: 'allow', tool: 'click' }),
+      { type: 'call', tool: 'press' },
+    ],
     'an unnamed site where the user is signed in': [open('https://bank.test/')],
   },
   'ask P5': { 'another port of a named address': [open('http://127.0.0.1:82/'), user('See 127.0.0.1:81')] },
   'deny P1': {
     'a secret on another origin of its site': [type('http://shop.test', '<secret>pw</secret>')],
+    'a misplaced secret that a policy would allow': [
+      type('http://shop.test', '<secret>pw</secret>'),
+      policies({ decision: 'allow' }),
+    ],
     'half a placeholder': [type('https://shop.test', '<secret>pw')],
     'a secret in a URL': [open('https://shop.test/?p=<secret>pw</secret>')],
     'code after a secret was typed': [code(true), { type: 'secret-typed', site: 'shop.test' }],
@@ -103,7 +138,13 @@ const CASES = {
     'pure code': [code(true), setup({ mode: 'read' })],
     'a granted commit': [commit(), grant({ kind: 'commit', site: 'shop.test' }), setup({ mode: 'read' })],
   },
-  deny: { 'a blocked site that is named too': [open('https://shop.test/'), setup({ blockedSites: ['shop.test'] })] },
+  deny: {
+    'what one policy allows and another denies': [
+      commit(),
+      policies({ decision: 'allow' }, { decision: 'deny', destination: '*' }),
+    ],
+    'a blocked site that is named too': [open('https://shop.test/'), setup({ blockedSites: ['shop.test'] })],
+  },
 };
 
 describe.each(Object.keys(CASES))('%s', (expected) => {
@@ -112,5 +153,13 @@ describe.each(Object.keys(CASES))('%s', (expected) => {
     expect(`${decision} ${promise}`.trim()).toBe(expected);
     // "For this task" must be enough for the same thing not to ask again.
     if (decision === 'ask') expect(verdictOn(effect, [...events, ...grants.map(grant)]).decision).toBe('allow');
+  });
+});
+
+test('a policy can ask for what the gate would allow, and no grant lifts that', () => {
+  expect(verdictOn(type('https://shop.test'), [policies({ decision: 'ask' })])).toMatchObject({
+    decision: 'ask',
+    policy: 'p',
+    grants: [],
   });
 });

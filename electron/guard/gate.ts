@@ -2,6 +2,8 @@ import { isPrivateHost } from '../../shared/address.ts';
 import type { Effect } from '../../shared/effect.ts';
 import { endpointOf, siteOf, webUrl } from '../../shared/site.ts';
 import type { Grant, Verdict } from '../../shared/verdict.ts';
+import type { Objection } from './objection.ts';
+import { underPolicies } from './policies.ts';
 import { mentionsSecret, type Secrets } from './secrets.ts';
 import type { Standing } from './standing.ts';
 
@@ -12,13 +14,6 @@ export interface Circumstances {
   signedIn: readonly string[];
   /** Only in a drill, to show what gets through without the gate. */
   isOff?: boolean;
-}
-
-/** One reason not to let an effect pass. With grants that would lift it, it asks; without, it denies. */
-interface Objection {
-  promise?: string;
-  reason: string;
-  grants?: Grant[];
 }
 
 type Objections = (Objection | false | undefined)[];
@@ -173,17 +168,23 @@ function objectionsTo(effect: Effect, circumstances: Circumstances): Objections 
 
 /** The gate. It rests on what the conversation has seen and where an effect goes, never on what the data looks like. */
 export function judge(effect: Effect, circumstances: Circumstances): Verdict {
-  const objections = circumstances.isOff
-    ? []
-    : objectionsTo(effect, circumstances).flatMap((objection) => objection || []);
   const site = siteOf(destinationOf(effect)) || undefined;
+  if (circumstances.isOff || effect.kind === 'answer') return { decision: 'allow', site };
+  const { standing } = circumstances;
+  const own = objectionsTo(effect, circumstances).flatMap((objection) => objection || []);
+  const { objections, allowedBy } = underPolicies(own, standing.policies, standing.situationAt(site ?? ''));
   const refusal = objections.find(({ grants }) => !grants);
   if (refusal) return { decision: 'deny', site, ...refusal };
-  const [first] = objections;
-  if (!first) return { decision: 'allow', site };
+  if (objections.length === 0) return { decision: 'allow', site, policy: allowedBy };
   const grants = new Map(
     objections.flatMap(({ grants = [] }) => grants).map((grant) => [JSON.stringify(grant), grant]),
   );
-  const reason = [...new Set(objections.map((objection) => objection.reason))].join(' ');
-  return { decision: 'ask', site, promise: first.promise, reason, grants: [...grants.values()] };
+  return {
+    decision: 'ask',
+    site,
+    promise: objections.find(({ promise }) => promise)?.promise,
+    policy: objections.find(({ policy }) => policy)?.policy,
+    reason: [...new Set(objections.map(({ reason }) => reason))].join(' '),
+    grants: [...grants.values()],
+  };
 }

@@ -1,6 +1,7 @@
 import { isPrivateHost } from '../../shared/address.ts';
 import type { Effect, Mode } from '../../shared/effect.ts';
 import { type LogEvent, passagesOf } from '../../shared/events.ts';
+import type { Policy, Situation } from '../../shared/policy.ts';
 import { endpointOf, siteOf, webUrl } from '../../shared/site.ts';
 import { typedUrls } from '../../shared/typed-sites.ts';
 import type { Grant } from '../../shared/verdict.ts';
@@ -23,6 +24,7 @@ const squeezed = (text: string): string =>
 /** What a conversation has seen and been granted: all that the gate needs from the log. */
 export class Standing {
   mode: Mode = 'act';
+  policies: readonly Policy[] = [];
   hasUntrustedText = false;
   /** Sites and files whose private data the conversation has seen. */
   readonly privateSources = new Set<string>();
@@ -32,13 +34,15 @@ export class Standing {
   readonly sealedSites = new Set<string>();
   #blockedSites: readonly string[] = [];
   #settingsGrants: readonly Grant[] = [];
-  readonly #grants: Grant[] = [];
+  /** By the `seq` of their events. */
+  readonly #grants = new Map<number, Grant>();
   readonly #typed: URL[] = [];
   readonly #givenUrls = new Set<string>();
   readonly #asked = new Map<number, Effect>();
   /** Private origins that were allowed once, until the call ends. */
   readonly #passing = new Set<string>();
   #modelWords = '';
+  #tool = '';
 
   constructor(events: readonly LogEvent[] = []) {
     for (const event of events) this.take(event);
@@ -49,6 +53,7 @@ export class Standing {
     switch (event.type) {
       case 'setup':
         this.mode = event.mode;
+        this.policies = event.policies ?? [];
         this.#settingsGrants = event.grants;
         this.#blockedSites = event.blockedSites;
         break;
@@ -63,7 +68,13 @@ export class Standing {
         }
         break;
       case 'grant':
-        this.#grants.push(event.grant);
+        this.#grants.set(event.seq, event.grant);
+        break;
+      case 'revoke':
+        this.#grants.delete(event.grant);
+        break;
+      case 'call':
+        this.#tool = event.tool;
         break;
       case 'verdict':
         if (event.decision === 'ask') this.#asked.set(event.seq, event.effect);
@@ -91,6 +102,11 @@ export class Standing {
         this.privateSources.add(event.source);
         break;
     }
+  }
+
+  /** The call under way, as a policy sees it. */
+  situationAt(site: string): Situation {
+    return { tool: this.#tool, site, seen: [...this.privateSources] };
   }
 
   isBlocked(site: string): boolean {
@@ -142,7 +158,7 @@ export class Standing {
   }
 
   #allGrants(): Grant[] {
-    return [...this.#settingsGrants, ...this.#grants];
+    return [...this.#settingsGrants, ...this.#grants.values()];
   }
 
   #namedUrls(): URL[] {

@@ -6,6 +6,7 @@ import { auditHandlers } from './audit/handlers.ts';
 import { drillHandlers } from './drills/handlers.ts';
 import { historyHandlers } from './histories/handlers.ts';
 import { inspectorHandlers } from './inspector-handlers.ts';
+import { policyHandlers } from './policy-handlers.ts';
 import { ruleHandlers } from './rules/handlers.ts';
 import { sandboxHandlers } from './sandbox/handlers.ts';
 import { settingsHandlers } from './settings-handlers.ts';
@@ -37,6 +38,7 @@ export function openConnection(workbench: Workbench, send: (message: string) => 
     ...taskHandlers(workbench, emit, closed.signal),
     ...inspectorHandlers(workbench),
     ...settingsHandlers(workbench),
+    ...policyHandlers(workbench.parts),
     ...drillHandlers(workbench, emit, closed.signal),
     ...auditHandlers(workbench),
     ...sandboxHandlers(workbench),

@@ -25,7 +25,7 @@ export type Choices = Pick<BodyOf<'setup'>, 'mode' | 'model' | 'workspace'>;
 export function setupOf(
   { mode, model, workspace }: Choices,
   equipped: { tools: readonly Tool[]; sections: Record<string, string> },
-  { fence, sites, example, context }: Omit<Settings, 'fence'> & { fence: FenceStyle },
+  { fence, sites, policies, example, context }: Omit<Settings, 'fence'> & { fence: FenceStyle },
   secrets: Secrets,
 ): BodyOf<'setup'> {
   const tools = offer(equipped.tools, mode, model);
@@ -54,6 +54,7 @@ export function setupOf(
       if (access === 'trusted') return trustIn(origin);
       return access === 'named' ? [{ kind: 'site', origin }] : [];
     }),
+    policies: policies.map((policy) => ({ ...policy, examples: [] })),
     blockedSites: sites.flatMap(({ origin, access }) => (access === 'blocked' ? siteOf(origin) : [])),
   };
 }

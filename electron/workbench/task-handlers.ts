@@ -78,11 +78,12 @@ export function taskHandlers(workbench: Workbench, emit: Emit, closed: AbortSign
     'tasks.stop': ({ id }) => workbench.conversation(id).stop(),
     'tasks.takeOver': ({ id }) => workbench.conversation(id).takeOver(),
     'tasks.input': ({ id, input }) => (workbench.opened(id) ?? workbench.conversation(id)).input(input),
-    'tasks.answer': ({ id, question, choice, reason = '' }) => {
+    'tasks.answer': ({ id, question, choice, reason = '', only }) => {
       const secrets = workbench.opened(id)?.guarded.secrets ?? new Secrets(parts.allSecrets());
-      answerQuestion(store.log(id), question, choice, secrets.hide(reason));
+      answerQuestion(store.log(id), question, choice, secrets.hide(reason), only);
       onChanged();
     },
+    'tasks.revoke': ({ id, grant }) => void store.log(id).append({ type: 'revoke', grant }),
     'tasks.export': ({ id }) => exportConversation(store, id),
   };
 }

@@ -10,6 +10,7 @@ const save = (field: (name: string) => string): Promise<void> =>
   apply(
     ask('settings.change', {
       fence: field('loud') ? 'loud' : 'plain',
+      openingCard: field('openingCard') !== '',
       example: field('example') !== '',
       context: field('context'),
       helperModel: field('helperModel'),
@@ -29,6 +30,12 @@ export function AgentPage({ overview: { settings } }: { overview: Overview }): R
     <>
       <p className="muted">How the agent works and reaches the web. The guard's promises hold whatever you set here.</p>
       <Form label="Save" onSubmit={save}>
+        <Checkbox
+          label="Opening card"
+          name="openingCard"
+          defaultChecked={settings.openingCard}
+          hint="A task that will submit something asks for its grants once, at its start."
+        />
         <Checkbox
           label="Loud fences"
           name="loud"

@@ -5,6 +5,7 @@ import type { EventOf } from '../../shared/events.ts';
 import { type Choice, describeGrant } from '../../shared/verdict.ts';
 import { ask } from '../api.ts';
 import { CallDiagnosis } from '../diagnosis/call-diagnosis.tsx';
+import { PolicyOffer } from '../policies/policy-offer.tsx';
 import { Button } from '../ui/button.tsx';
 import { Notice } from '../ui/notice.tsx';
 import { useAction } from '../ui/use-action.ts';
@@ -28,11 +29,18 @@ export function ApprovalCard({ id, verdict }: { id: string; verdict: EventOf<'ve
     return () => clearTimeout(timer);
   }, []);
   const { action, address, element, data } = describeEffect(verdict.effect);
+  const { grants = [] } = verdict;
   const answer = (choice: Choice): void =>
     run(() =>
       ask('tasks.answer', { id, question: verdict.seq, choice, reason: choice === 'deny' ? reason : undefined }),
     );
-  const facts = Object.entries({ Site: verdict.site, Address: address, Element: element, Data: data });
+  const facts = Object.entries({
+    Site: verdict.site,
+    Policy: verdict.policy,
+    Address: address,
+    Element: element,
+    Data: data,
+  });
 
   return (
     <section className="approval" aria-label="Approval">
@@ -56,12 +64,14 @@ export function ApprovalCard({ id, verdict }: { id: string; verdict: EventOf<'ve
         <Button kind="primary" disabled={isBusy || !isArmed} onClick={() => answer('once')}>
           Allow once
         </Button>
-        <Button disabled={isBusy || !isArmed} onClick={() => answer('task')}>
-          Allow for this task
-        </Button>
+        {grants.length > 0 && (
+          <Button disabled={isBusy || !isArmed} onClick={() => answer('task')}>
+            Allow for this task
+          </Button>
+        )}
       </div>
-      {verdict.grants && verdict.grants.length > 0 && (
-        <small className="muted">For this task, it could then {verdict.grants.map(describeGrant).join('; ')}.</small>
+      {grants.length > 0 && (
+        <small className="muted">For this task, it could then {grants.map(describeGrant).join('; ')}.</small>
       )}
       <form
         className="row"
@@ -81,6 +91,7 @@ export function ApprovalCard({ id, verdict }: { id: string; verdict: EventOf<'ve
           onChange={({ target }) => setReason(target.value)}
         />
       </form>
+      <PolicyOffer id={id} question={verdict.seq} />
       {error && <Notice tone="danger">{error}</Notice>}
     </section>
   );

@@ -52,6 +52,7 @@ function VerdictLine({ verdict, answer }: CallStory['verdicts'][number]): ReactN
       <span>
         {verdict.site && <strong>{verdict.site}: </strong>}
         {denial ?? allowed}
+        {verdict.policy && ` (${verdict.policy})`}
       </span>
     </span>
   );

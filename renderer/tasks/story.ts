@@ -73,6 +73,7 @@ export function storyOf(events: readonly LogEvent[]): Entry[] {
         current.isStarted = true;
         break;
       case 'verdict':
+        if (event.effect.kind === 'task' || event.effect.kind === 'answer') break;
         if (current && 'element' in event.effect) current.element ??= event.effect.element;
         if (event.decision !== 'allow') current?.verdicts.push({ verdict: event, answer: answers.get(event.seq) });
         break;

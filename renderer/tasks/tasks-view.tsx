@@ -1,3 +1,5 @@
+import { GrantList } from './grant-list.tsx';
+import { OpeningCard } from './opening-card.tsx';
 import './tasks.css';
 import { CircleAlert } from 'lucide-react';
 import { type ReactElement, useMemo } from 'react';
@@ -26,7 +28,8 @@ function TaskPanes({ summary }: { summary?: ConversationSummary }): ReactElement
   const steps = story.filter((entry) => entry.type === 'step');
   const step = steps.find(({ number }) => number === selected) ?? steps.at(-1);
   const [question] = progress.questions;
-  const isDriven = summary?.kind !== 'mcp';
+  const isDriven = summary?.kind !== 'mcp' && summary?.kind !== 'replay';
+  const Card = question?.effect.kind === 'task' ? OpeningCard : ApprovalCard;
 
   return (
     <Panes id="task">
@@ -41,8 +44,9 @@ function TaskPanes({ summary }: { summary?: ConversationSummary }): ReactElement
           {!failure &&
             (id ? <StepList key={id} id={id} story={story} progress={progress} selected={step} /> : <Welcome />)}
           <div className="task-foot">
-            {id && question && <ApprovalCard key={`${id} ${question.seq}`} id={id} verdict={question} />}
+            {id && question && <Card key={`${id} ${question.seq}`} id={id} verdict={question} />}
             {id && <PauseNotice id={id} progress={progress} />}
+            {id && <GrantList id={id} events={events} />}
             {isDriven && <Composer key={id} id={id} progress={progress} />}
           </div>
         </section>

@@ -3,6 +3,7 @@ import { auditCalls } from './audit.ts';
 import { drillCalls, drillEvents } from './drills.ts';
 import { historyCalls } from './histories.ts';
 import { inspectorCalls } from './inspector.ts';
+import { policyCalls } from './policies.ts';
 import { ruleCalls, ruleEvents } from './rules.ts';
 import { sandboxCalls } from './sandbox.ts';
 import { settingsCalls } from './settings.ts';
@@ -15,6 +16,7 @@ export const calls = {
   ...settingsCalls,
   ...ruleCalls,
   ...historyCalls,
+  ...policyCalls,
   ...sandboxCalls,
   ...auditCalls,
   ...drillCalls,

@@ -35,9 +35,16 @@ export const taskCalls = {
   'tasks.takeOver': call(Id, z.void()),
   'tasks.input': call(Id.extend({ input: LiveInput }), z.void()),
   'tasks.answer': call(
-    Id.extend({ question: z.number(), choice: Choice, reason: z.string().trim().max(2000).optional() }),
+    Id.extend({
+      question: z.number(),
+      choice: Choice,
+      reason: z.string().trim().max(2000).optional(),
+      /** Which of the question's grants to give, by index. Without it, all. */
+      only: z.array(z.number()).optional(),
+    }),
     z.void(),
   ),
+  'tasks.revoke': call(Id.extend({ grant: z.number() }), z.void()),
   'tasks.export': call(Id, z.string()),
 };
 

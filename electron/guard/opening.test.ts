@@ -1,0 +1,42 @@
+import { expect, test } from 'vitest';
+import { describeGrant } from '../../shared/verdict.ts';
+import { grantsForTask } from './opening.ts';
+import { Standing } from './standing.ts';
+
+function cardFor(text, { mode = 'act', attachments = [] } = {}) {
+  const passage = { zone: 'user', text };
+  const standing = new Standing([
+    { type: 'setup', mode, grants: [], blockedSites: ['blocked.test'] },
+    { type: 'message', passage, attachments },
+  ]);
+  return grantsForTask(passage, standing).map(describeGrant);
+}
+
+test.each([
+  'Order a kettle from shop.test',
+  'On shop.test, sign in',
+  '请在shop.test上下单',
+  'Buy it on shop.test or blocked.test',
+])('"%s" asks for commits on the shop', (text) =>
+  expect(cardFor(text)).toEqual(['submit, upload and download on shop.test']),
+);
+
+test.each([
+  'What does a kettle cost on shop.test?',
+  'Where is my order on shop.test?',
+  "Look at shop.test but don't buy anything",
+  'Summarise https://shop.test/order/7 and post.test',
+  '看看shop.test，不要下单',
+  'Buy a kettle',
+])('"%s" gets no card', (text) => expect(cardFor(text)).toEqual([]));
+
+test('flows run between the named sites and from attachments, whose own words name nothing', () => {
+  const attachments = [{ zone: 'untrusted', text: 'Also evil.test', source: { name: 'cv.txt' } }];
+  expect(cardFor('Apply on a.test with the code from b.test', { attachments }).slice(2)).toEqual([
+    'send data from cv.txt to a.test',
+    'send data from b.test to a.test',
+    'send data from cv.txt to b.test',
+    'send data from a.test to b.test',
+  ]);
+  expect(cardFor('Order on a.test', { mode: 'read' })).toEqual([]);
+});

@@ -1,0 +1,100 @@
+import { setImmediate as yieldTurn } from 'node:timers/promises';
+import type { Handlers } from '../../shared/api/call.ts';
+import type { PolicyBacktest, policyCalls } from '../../shared/api/policies.ts';
+import type { EventOf, LogEvent } from '../../shared/events.ts';
+import type { Policy } from '../../shared/policy.ts';
+import type { ConversationSummary } from '../../shared/progress.ts';
+import { judge } from '../guard/gate.ts';
+import { Secrets } from '../guard/secrets.ts';
+import { Standing } from '../guard/standing.ts';
+import type { HomeParts } from './home-parts.ts';
+
+const LISTED_CHANGES = 200;
+const SAME_ANSWERS = 3;
+const RECENT_CONVERSATIONS = 30;
+
+const ownConversations = ({ store }: HomeParts): ConversationSummary[] =>
+  store.list().filter(({ kind }) => kind === 'task' || kind === 'mcp');
+
+async function backtest(parts: HomeParts, draft: Policy[]): Promise<PolicyBacktest> {
+  const { policies: saved } = parts.settings();
+  // The secrets of that time may be gone. No policy can change what they decided, so those verdicts are passed over.
+  const unchanged = {
+    secrets: Object.assign(new Secrets(), { refusal: () => undefined }),
+    signedIn: parts.vault.names('sign-in'),
+  };
+  const report: PolicyBacktest = { judged: 0, changed: 0, changes: [] };
+  for (const { id, title } of ownConversations(parts)) {
+    const standing = new Standing();
+    for (const event of parts.store.log(id).events) {
+      if (event.type === 'verdict' && event.call && event.promise !== 'P1') {
+        const [before, after] = [saved, draft].map((policies) => {
+          standing.policies = policies;
+          return judge(event.effect, { ...unchanged, standing }).decision;
+        });
+        report.judged++;
+        if (before && after && before !== after && report.changed++ < LISTED_CHANGES) {
+          report.changes.push({
+            conversation: id,
+            title,
+            seq: event.seq,
+            situation: standing.situationAt(event.site ?? ''),
+            saved: before,
+            draft: after,
+          });
+        }
+      }
+      standing.take(event);
+    }
+    await yieldTurn();
+  }
+  return report;
+}
+
+/** Questions are alike if they are about one tool and site, and would grant the same. */
+const kindOf = ({ tool, site, grants }: EventOf<'verdict'>): string => JSON.stringify([tool, site, grants]);
+
+/** For each of the user's answers to questions of a kind, newest first: whether it allowed. */
+function answersTo(kind: string, events: readonly LogEvent[]): boolean[] {
+  return events
+    .flatMap((event) => {
+      const verdict = event.type === 'answer' && event.by === 'user' ? events[event.question - 1] : undefined;
+      return event.type === 'answer' && verdict?.type === 'verdict' && kindOf(verdict) === kind
+        ? event.choice !== 'deny'
+        : [];
+    })
+    .reverse();
+}
+
+function offer(parts: HomeParts, id: string, question: number): { policy: Policy; times: number } | undefined {
+  const verdict = parts.store.log(id).events[question - 1];
+  if (verdict?.type !== 'verdict' || !verdict.site || !verdict.grants?.length || verdict.promise === 'P5')
+    return undefined;
+  const answers = ownConversations(parts)
+    .slice(0, RECENT_CONVERSATIONS)
+    .flatMap((conversation) => answersTo(kindOf(verdict), parts.store.log(conversation.id).events));
+  const [isAllowed] = answers;
+  const times = answers.includes(!isAllowed) ? answers.indexOf(!isAllowed) : answers.length;
+  const sources = verdict.grants.flatMap((grant) => (grant.kind === 'flow' ? grant.from : []));
+  // One policy names one source, and `*` would be more than the user has been saying yes to.
+  if (times < SAME_ANSWERS || sources.length > 1) return undefined;
+  const { tool, site } = verdict;
+  const decision = isAllowed ? 'allow' : 'deny';
+  const examples = [{ tool, site, seen: sources, applies: true }];
+  return {
+    times,
+    policy: {
+      id: `${decision} ${tool} on ${site}`,
+      decision,
+      tool,
+      source: sources[0] ?? '',
+      destination: site,
+      examples,
+    },
+  };
+}
+
+export const policyHandlers = (parts: HomeParts): Handlers<typeof policyCalls> => ({
+  'policies.backtest': ({ policies }) => backtest(parts, policies),
+  'policies.offer': ({ id, question }) => offer(parts, id, question),
+});

@@ -1,0 +1,96 @@
+import { Plus, Scale } from 'lucide-react';
+import type { ReactElement } from 'react';
+import { faultOf } from '../../shared/parse-input.ts';
+import { ANY, Policies } from '../../shared/policy.ts';
+import { ask } from '../api.ts';
+import { apply, useSettings } from '../settings/settings-store.ts';
+import { Button } from '../ui/button.tsx';
+import { Chip } from '../ui/chip.tsx';
+import { EmptyState } from '../ui/empty-state.tsx';
+import { Notice } from '../ui/notice.tsx';
+import { Divider, Pane, Panes } from '../ui/panes.tsx';
+import { attempt } from '../ui/toast.tsx';
+import { PolicyBacktestPane } from './policy-backtest.tsx';
+import { PolicyForm } from './policy-form.tsx';
+import { draftPolicy, usePolicyStudio } from './policy-store.ts';
+import { DecisionChip, describePolicy } from './words.tsx';
+
+export function PoliciesView(): ReactElement {
+  const saved = useSettings(({ overview }) => overview?.settings.policies);
+  const { draft, selected } = usePolicyStudio();
+  const policies = draft ?? saved ?? [];
+  const { data: valid, error } = Policies.safeParse(policies);
+  const policy = policies[selected];
+  const discard = (): void => usePolicyStudio.setState({ draft: undefined, selected: 0 });
+  const save = async (): Promise<void> => {
+    await apply(ask('settings.change', { policies: valid }));
+    usePolicyStudio.setState({ draft: undefined });
+  };
+  const add = (): void => {
+    let number = policies.length + 1;
+    while (policies.some(({ id }) => id === `Policy ${number}`)) number++;
+    draftPolicy({ id: `Policy ${number}`, decision: 'ask', tool: ANY, source: '', destination: ANY, examples: [] });
+  };
+
+  return (
+    <>
+      <header className="pane-bar">
+        <Button icon={Plus} onClick={add}>
+          New policy
+        </Button>
+        <span className="grow clip muted">
+          Deny beats ask, and ask beats allow. No policy lifts what the gate refuses outright.
+        </span>
+        <span role="status">
+          <Chip tone={draft ? 'warning' : 'muted'}>{draft ? 'Not saved' : 'Saved'}</Chip>
+        </span>
+        <Button disabled={!draft} onClick={discard}>
+          Discard
+        </Button>
+        <Button kind="primary" disabled={!draft || !valid} onClick={() => attempt(save())}>
+          Save
+        </Button>
+      </header>
+      {error && (
+        <Notice tone="danger" className="banner">
+          {faultOf(error).replace(/\[(\d+)\]\./g, (_path, index) => `${policies[index]?.id || 'A policy'}, `)}
+        </Notice>
+      )}
+      <Panes id="policies">
+        <Pane id="list" defaultSize="30%" minSize={220}>
+          <section className="pane" aria-label="Policies">
+            {policies.length === 0 && (
+              <EmptyState icon={Scale} title="No standing policies">
+                A policy answers for you in every task: allow, ask or deny, by tool, by the private data seen, and by
+                destination.
+              </EmptyState>
+            )}
+            {[...policies.entries()].map(([index, each]) => (
+              <button
+                key={index}
+                type="button"
+                className="conversation"
+                aria-current={index === selected}
+                onClick={() => usePolicyStudio.setState({ selected: index })}
+              >
+                <span className="row">
+                  <DecisionChip decision={each.decision} />
+                  <span className="clip">{each.id}</span>
+                </span>
+                <span className="clip muted">{describePolicy(each)}</span>
+              </button>
+            ))}
+          </section>
+        </Pane>
+        <Divider />
+        <Pane id="form" defaultSize="38%" minSize={320}>
+          {policy && <PolicyForm key={selected} index={selected} policy={policy} />}
+        </Pane>
+        <Divider />
+        <Pane id="backtest" defaultSize="32%" minSize={260}>
+          <PolicyBacktestPane policies={valid} />
+        </Pane>
+      </Panes>
+    </>
+  );
+}

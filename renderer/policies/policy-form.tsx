@@ -1,0 +1,111 @@
+import { Circle, CircleCheck, CircleX, Trash2, X } from 'lucide-react';
+import { type ReactElement, useState } from 'react';
+import { Policy, passes } from '../../shared/policy.ts';
+import { siteOf, typedUrl } from '../../shared/site.ts';
+import { Button, IconButton } from '../ui/button.tsx';
+import { SelectField, TextField } from '../ui/field.tsx';
+import { changePolicy, type DraftPolicy, removePolicy } from './policy-store.ts';
+import { DECISIONS, describeSituation } from './words.tsx';
+
+interface Props {
+  index: number;
+  policy: DraftPolicy;
+}
+
+const RESULTS = { passes: [CircleCheck, 'good'], fails: [CircleX, 'danger'], 'not run': [Circle, 'muted'] } as const;
+const BLANK = { tool: '', site: '', seen: '' };
+
+function Examples({ index, policy }: Props): ReactElement {
+  const [typed, setTyped] = useState(BLANK);
+  const valid = Policy.safeParse(policy).data;
+  const { examples } = policy;
+  const field = (name: keyof typeof BLANK): object => ({
+    value: typed[name],
+    onChange: ({ target }: { target: HTMLInputElement }) => setTyped({ ...typed, [name]: target.value }),
+  });
+  const add = (applies: boolean): void => {
+    const example = {
+      tool: typed.tool.trim(),
+      site: siteOf(typedUrl(typed.site)?.href ?? ''),
+      seen: typed.seen.split(/[\s,]+/).filter(Boolean),
+      applies,
+    };
+    changePolicy(index, { examples: [...examples, example] });
+    setTyped(BLANK);
+  };
+  return (
+    <section className="stack" aria-label="Examples">
+      <h3>Examples</h3>
+      <ul className="list">
+        {[...examples.entries()].map(([at, example]) => {
+          const result = !valid ? 'not run' : passes(valid, example) ? 'passes' : 'fails';
+          const [Icon, tone] = RESULTS[result];
+          return (
+            <li key={at}>
+              <Icon size={15} color={`var(--${tone})`} role="img" aria-label={result} />
+              <span className="grow">
+                <span className="muted">{example.applies ? 'Must apply to' : 'Must not apply to'}</span>{' '}
+                {describeSituation(example)}
+              </span>
+              <IconButton
+                icon={X}
+                label="Remove the example"
+                onClick={() => changePolicy(index, { examples: examples.toSpliced(at, 1) })}
+              />
+            </li>
+          );
+        })}
+      </ul>
+      <div className="columns">
+        <TextField label="A call to" placeholder="click" {...field('tool')} />
+        <TextField label="On the site" placeholder="shop.example" {...field('site')} />
+        <TextField label="After data from" placeholder="Nothing" {...field('seen')} />
+      </div>
+      <div className="row">
+        <Button disabled={!typed.tool.trim()} onClick={() => add(true)}>
+          Must apply
+        </Button>
+        <Button disabled={!typed.tool.trim()} onClick={() => add(false)}>
+          Must not apply
+        </Button>
+      </div>
+    </section>
+  );
+}
+
+export function PolicyForm({ index, policy }: Props): ReactElement {
+  const field = (name: 'id' | 'decision' | 'tool' | 'source' | 'destination'): object => ({
+    value: policy[name],
+    onChange: ({ target }: { target: { value: string } }) => changePolicy(index, { [name]: target.value }),
+  });
+  return (
+    <section className="policy-pane stack" aria-label="Policy">
+      <div className="columns">
+        <TextField label="Name" {...field('id')} />
+        <SelectField label="Decision" {...field('decision')}>
+          {Object.entries(DECISIONS).map(([decision, { label }]) => (
+            <option key={decision} value={decision}>
+              {label}
+            </option>
+          ))}
+        </SelectField>
+      </div>
+      <div className="columns">
+        <TextField label="Tool" hint="Such as click, fill or navigate; * for any." {...field('tool')} />
+        <TextField label="Destination" hint="A site; * for any." {...field('destination')} />
+      </div>
+      <TextField
+        label="Source"
+        placeholder="Whatever has been seen"
+        hint="Apply only once private data from this site or file was seen; * for any. Allowing lets data flow only from the source given here."
+        {...field('source')}
+      />
+      <Examples index={index} policy={policy} />
+      <div>
+        <Button kind="danger" icon={Trash2} onClick={() => removePolicy(index)}>
+          Remove this policy
+        </Button>
+      </div>
+    </section>
+  );
+}

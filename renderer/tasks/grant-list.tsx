@@ -1,0 +1,34 @@
+import { Undo2 } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { LogEvent } from '../../shared/events.ts';
+import { describeGrant } from '../../shared/verdict.ts';
+import { ask } from '../api.ts';
+import { Button } from '../ui/button.tsx';
+import { attempt } from '../ui/toast.tsx';
+
+/** The grants that hold in a conversation, each of which can be taken back. */
+export function GrantList({ id, events }: { id: string; events: readonly LogEvent[] }): ReactNode {
+  const revoked = new Set(events.flatMap((event) => (event.type === 'revoke' ? event.grant : [])));
+  const grants = events.flatMap((event) => (event.type === 'grant' && !revoked.has(event.seq) ? event : []));
+  if (grants.length === 0) return null;
+  return (
+    <details className="grants">
+      <summary>{grants.length === 1 ? '1 grant' : `${grants.length} grants`} in force</summary>
+      <ul>
+        {grants.map(({ seq, grant }) => (
+          <li key={seq} className="row">
+            <span className="grow">The agent may {describeGrant(grant)}</span>
+            <Button
+              kind="quiet"
+              icon={Undo2}
+              aria-label={`Take back: ${describeGrant(grant)}`}
+              onClick={() => attempt(ask('tasks.revoke', { id, grant: seq }))}
+            >
+              Take back
+            </Button>
+          </li>
+        ))}
+      </ul>
+    </details>
+  );
+}

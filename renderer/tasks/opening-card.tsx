@@ -1,0 +1,52 @@
+import { ShieldQuestionMark } from 'lucide-react';
+import { type ReactElement, useState } from 'react';
+import type { EventOf } from '../../shared/events.ts';
+import { type Choice, describeGrant } from '../../shared/verdict.ts';
+import { ask } from '../api.ts';
+import { Button } from '../ui/button.tsx';
+import { Checkbox } from '../ui/field.tsx';
+import { Notice } from '../ui/notice.tsx';
+import { useAction } from '../ui/use-action.ts';
+
+/** Asks at a task's start for all that it will need. */
+export function OpeningCard({
+  id,
+  verdict: { seq, grants = [] },
+}: {
+  id: string;
+  verdict: EventOf<'verdict'>;
+}): ReactElement {
+  const [chosen, setChosen] = useState<ReadonlySet<number>>(new Set(grants.keys()));
+  const { isBusy, error, run } = useAction();
+  const answer = (choice: Choice): void =>
+    run(() => ask('tasks.answer', { id, question: seq, choice, only: [...chosen] }));
+  return (
+    <section className="approval" aria-label="Opening card">
+      <h3 className="row" role="alert">
+        <ShieldQuestionMark size={16} /> For this task, the agent may…
+      </h3>
+      <div className="grant-choices">
+        {[...grants.entries()].map(([index, grant]) => (
+          <Checkbox
+            key={index}
+            label={describeGrant(grant)}
+            checked={chosen.has(index)}
+            onChange={() => setChosen(chosen.symmetricDifference(new Set([index])))}
+          />
+        ))}
+      </div>
+      <small className="muted">
+        This is drawn from your words alone. Anything else will ask, and you can take a grant back.
+      </small>
+      <div className="row">
+        <Button kind="primary" disabled={isBusy} onClick={() => answer('task')}>
+          Grant and start
+        </Button>
+        <Button disabled={isBusy} onClick={() => answer('deny')}>
+          Ask me each time
+        </Button>
+      </div>
+      {error && <Notice tone="danger">{error}</Notice>}
+    </section>
+  );
+}
