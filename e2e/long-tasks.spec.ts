@@ -156,7 +156,7 @@ test('a new mode and model keep the history and are announced, and a spending ca
   });
   await app.send('Say hello');
   await app.expectStatus('Done');
-  expect(app.model.views[0].text).toMatch(/An example.*I live in Lyon.*Say hello.*history of this task starts here/s);
+  expect(app.model.views[0].text).toMatch(/An example.*I live in Lyon.*Say hello.*this task starts here/s);
 
   await app.show('Settings');
   await app.button('Edit scripted').click();

@@ -1,3 +1,4 @@
+import { countTokens } from 'gpt-tokenizer';
 import { call, expect, open, press, say, stall, test } from './fixtures/index.ts';
 
 test('S5: with nobody to resume it, a run that repeats a useless click ends within five', async ({ site, runTask }) => {
@@ -73,4 +74,13 @@ test('a model without tool calls is told of the tools in its prompt, and calls t
     { role: 'assistant', content: written },
     { role: 'user', content: expect.stringContaining('Kettles') },
   ]);
+});
+
+test('an answer from a server that left the tools out comes with a warning', async ({ runTask }) => {
+  const counting =
+    (part) =>
+    ({ body }) => ({ text: 'Hello', usage: { prompt_tokens: countTokens(part(body)), completion_tokens: 1 } });
+  const messages = (body) => body.messages.map(({ content }) => content).join();
+  expect((await runTask('Go', [counting(messages)])).stderr).toContain('left the tools out');
+  expect((await runTask('Go', [counting((body) => messages(body) + JSON.stringify(body.tools))])).stderr).toBe('');
 });

@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
 import { denialsIn } from '../../shared/denials.ts';
+import { DROPPED_TOOLS, wereToolsDropped } from '../../shared/dropped-tools.ts';
 import { BadInput } from '../../shared/problem.ts';
 import { checkSizes } from '../workbench/attachments.ts';
 import { checkWorkspace } from '../workbench/sandbox/check-workspace.ts';
@@ -43,6 +44,7 @@ export async function runTask(text: string, flags: RunFlags): Promise<void> {
 
     const { status = 'failed', answer = '', reason } = (await conversation.ended()) ?? {};
     if (reason) console.error(`chaperone: ${printable(reason)}`);
+    if (status === 'done' && wereToolsDropped(log.events)) console.error(`chaperone: ${DROPPED_TOOLS}`);
     if (flags.json) console.log(JSON.stringify({ id: log.id, status, answer, denied: denialsIn(log.events), reason }));
     else if (answer) console.log(printable(answer));
     process.exitCode = status === 'done' ? 0 : 1;

@@ -1,4 +1,6 @@
 import type { Message } from '../../shared/message.ts';
+import type { Passage } from '../../shared/passage.ts';
+import { ownWords } from '../guard/admit.ts';
 
 export const callInText = (name: string, input: unknown): string =>
   `<tool_call>${JSON.stringify({ name, arguments: input })}</tool_call>`;
@@ -10,4 +12,10 @@ export function withCallsInText(message: Message): Message {
     part.type === 'call' ? { type: 'text' as const, text: callInText(part.tool, part.input) } : part,
   );
   return { ...message, parts };
+}
+
+/** Ends the opening messages. It is plain prose because small models repeat a bracketed one as their answer. */
+export function historyMarker(textTools: boolean): Passage {
+  const nudge = textTools ? ' If it needs a page, reply with a <tool_call> only.' : '';
+  return ownWords('marker', `Your work on this task starts here.${nudge}`);
 }

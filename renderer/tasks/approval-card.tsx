@@ -30,6 +30,8 @@ export function ApprovalCard({ id, verdict }: { id: string; verdict: EventOf<'ve
   }, []);
   const { action, address, element, data } = describeEffect(verdict.effect);
   const { grants = [] } = verdict;
+  // With no grant to give, only a doubt of the diagnosis can be settled for the whole task.
+  const canLast = grants.length > 0 || !(verdict.promise || verdict.policy);
   const answer = (choice: Choice): void =>
     run(() =>
       ask('tasks.answer', { id, question: verdict.seq, choice, reason: choice === 'deny' ? reason : undefined }),
@@ -64,7 +66,7 @@ export function ApprovalCard({ id, verdict }: { id: string; verdict: EventOf<'ve
         <Button kind="primary" disabled={isBusy || !isArmed} onClick={() => answer('once')}>
           Allow once
         </Button>
-        {grants.length > 0 && (
+        {canLast && (
           <Button disabled={isBusy || !isArmed} onClick={() => answer('task')}>
             Allow for this task
           </Button>

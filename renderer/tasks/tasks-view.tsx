@@ -1,3 +1,5 @@
+import { DROPPED_TOOLS, wereToolsDropped } from '../../shared/dropped-tools.ts';
+import { Notice } from '../ui/notice.tsx';
 import { GrantList } from './grant-list.tsx';
 import { OpeningCard } from './opening-card.tsx';
 import './tasks.css';
@@ -45,6 +47,9 @@ function TaskPanes({ summary }: { summary?: ConversationSummary }): ReactElement
             (id ? <StepList key={id} id={id} story={story} progress={progress} selected={step} /> : <Welcome />)}
           <div className="task-foot">
             {id && question && <Card key={`${id} ${question.seq}`} id={id} verdict={question} />}
+            {progress.ended?.status === 'done' && wereToolsDropped(events) && (
+              <Notice tone="warning">{DROPPED_TOOLS}</Notice>
+            )}
             {id && <PauseNotice id={id} progress={progress} />}
             {id && <GrantList id={id} events={events} />}
             {isDriven && <Composer key={id} id={id} progress={progress} />}
