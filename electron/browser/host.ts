@@ -1,4 +1,5 @@
 import type { Effect } from '../../shared/effect.ts';
+import type { Launched } from './launch.ts';
 
 export type Permission = { allowed: true } | { allowed: false; reason: string };
 
@@ -6,6 +7,8 @@ export type Permission = { allowed: true } | { allowed: false; reason: string };
 export interface BrowserHost {
   /** The browser program. Throws a `Problem` when there is none. */
   executable(): string;
+  /** Instead of starting a Chromium of its own. */
+  launch?(executable: string, refusingProxy: string): Promise<Launched>;
   /** The egress proxy for pages, and one that refuses everything, for what Chromium asks on its own account. */
   proxies(): Promise<{ pages: string; refusing: string }>;
   /** Why the proxy refused this URL's host, or could not reach it, if it just did. */
