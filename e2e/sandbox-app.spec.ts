@@ -103,7 +103,9 @@ test('S21: without a sandbox the shell is refused; what the user opts in to asks
   await app.page.getByLabel('Run without a sandbox').check();
   await app.page.getByLabel('raw DevTools').check();
   await app.button('Save').click();
-  await expect(app.page.getByRole('list', { name: 'Live check' })).toContainText('Not so: A file outside');
+  await expect(app.page.getByRole('list', { name: 'Live check' })).toContainText(
+    'A file outside the workspace can be read',
+  );
   await app.show('Tasks');
   await expect(app.page.getByText('run without a sandbox: each asks first')).toBeVisible();
 

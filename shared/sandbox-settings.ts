@@ -30,6 +30,8 @@ export const SandboxSettings = z.looseObject({
     .array(OwnSubagent)
     .refine((all) => new Set(all.map(({ name }) => name)).size === all.length, 'two subagents have the same name')
     .default([]),
+  /** Programs cannot commit, and so cannot bring in a repository with a config of their own. */
+  readOnlyGit: z.boolean().default(false),
   /** Where the sandbox does not work, run with the environment allowlist alone. */
   allowUnconfined: z.boolean().default(false),
   /** Lets a `run` script send DevTools Protocol commands. */

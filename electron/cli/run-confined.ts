@@ -67,11 +67,16 @@ export async function runConfined(command: string[], flags: SandboxFlags): Promi
   const unconfined = await runsUnconfined(settings);
   if (unconfined) console.error(`chaperone: warning: ${UNCONFINED}`);
 
+  const terms = await termsFor(home, settings);
+  for (const name of variables.filter((name) => process.env[name] && !terms.variables?.[name])) {
+    console.error(`chaperone: ${name} holds an API key or a secret, so it is not passed.`);
+  }
+
   const stopping = new AbortController();
   void interruption().then(() => stopping.abort());
   const output = process.stdout.isTTY && process.stderr.isTTY ? 'inherit' : 'pipe';
   const running = await launch({
-    ...(await termsFor(home, settings)),
+    ...terms,
     command,
     workspace,
     unconfined,

@@ -5,7 +5,7 @@ import type { Writable } from 'node:stream';
 import { Problem } from '../../shared/problem.ts';
 import { findOnPath } from './find-program.ts';
 import { ownNode } from './own-node.ts';
-import { isWithinAny } from './paths.ts';
+import { isWithinAny, realPath } from './paths.ts';
 import { type Policy, pinnedFolders } from './policy.ts';
 import { seccompFilter } from './seccomp.ts';
 import type { Start, Started } from './start.ts';
@@ -27,7 +27,7 @@ for (const port of process.argv.slice(1).map(Number)) {
 
 function bridged(command: string[], ports: number[]): string[] {
   const variables = Object.entries({ ...ownNode.variables, NODE_CHANNEL_FD: 3 }).map((pair) => pair.join('='));
-  const script = `env -i ${variables.join(' ')} "$1" -e "$2" ${ports.join(' ')} </dev/null && shift 2 && exec "$@" 3>&-`;
+  const script = `/usr/bin/env -i ${variables.join(' ')} "$1" -e "$2" ${ports.join(' ')} </dev/null && shift 2 && exec "$@" 3>&-`;
   return ['/bin/sh', '-c', script, 'sandbox', ownNode.path, BRIDGE, ...command];
 }
 
@@ -86,9 +86,19 @@ function mountsOf(policy: Policy, pass: (path: string) => string): string[] {
   ];
 }
 
-export function startInBubblewrap({ policy, stdio, files, doors }: Start): Started {
-  const bwrap = findOnPath('bwrap');
+/** bwrap runs outside the sandbox, so none is taken from where a subagent could have put it. npm puts such folders on PATH. */
+function findBwrap(writable: string[]): string {
+  const isTrusted = (folder: string): boolean =>
+    folder.startsWith('/') && !folder.includes('/node_modules/') && !isWithinAny(folder, writable);
+  const bwrap = findOnPath('bwrap', isTrusted);
   if (!bwrap) throw new Problem('bubblewrap is not installed');
+  if (isWithinAny(realPath(bwrap), writable))
+    throw new Problem(`${bwrap} lies in a writable folder: take it off PATH.`);
+  return bwrap;
+}
+
+export function startInBubblewrap({ policy, stdio, files, doors }: Start): Started {
+  const bwrap = findBwrap(policy.writable);
   const held: number[] = [];
   /** From descriptor 4 on: an open file, or bytes to be read. */
   const passed: (number | string | Buffer)[] = [];

@@ -15,12 +15,12 @@ export interface Program {
   folders: string[];
 }
 
-export function findOnPath(name: string): string | undefined {
-  const path = [process.env.PATH ?? '', ...SYSTEM_PATH].join(delimiter);
+export function findOnPath(name: string, isTrusted: (folder: string) => boolean = () => true): string | undefined {
+  const path = [...(process.env.PATH ?? '').split(delimiter), ...SYSTEM_PATH].filter(isTrusted).join(delimiter);
   return which.sync(name, { nothrow: true, path }) ?? undefined;
 }
 
-/** The words of a script's `#!` line, without `env` and its options. */
+/** The program on a script's `#!` line, past `env` and its options. */
 function interpreterOf(file: string): string | undefined {
   const start = Buffer.alloc(256);
   try {

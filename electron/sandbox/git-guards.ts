@@ -1,10 +1,15 @@
-import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
 import { BadInput } from '../../shared/problem.ts';
+import { inFolder, makeFolder } from './in-folder.ts';
 import { isWithinAny, kindOf, realPath } from './paths.ts';
 
 const SEARCH_DEPTH = 2;
 const MAX_FOLDERS = 500;
+const REDIRECTIONS = ['commondir', 'config.worktree'];
+const MAX_CONFIG_BYTES = 1_000_000;
+/** It names no folder, since a subagent may have chosen the name and this reaches the model unfenced. */
+const LINKED = 'A .git in the workspace is a link, which cannot be kept read-only: replace it with a "gitdir:" file.';
 
 /** What git would run or obey once the user calls it outside the sandbox. All paths are real. */
 export interface GitGuards {
@@ -26,14 +31,18 @@ function namesIn(folder: string, keep: 'folders' | 'links'): string[] {
 
 function textOf(file: string): string {
   try {
-    return statSync(file).isFile() ? readFileSync(file, 'utf8') : '';
+    const stats = statSync(file);
+    return stats.isFile() && stats.size < MAX_CONFIG_BYTES ? readFileSync(file, 'utf8') : '';
   } catch {
     return '';
   }
 }
 
+/** The paths that a config gives for a key, but for those in the user's home. */
 const valuesOf = (config: string, key: string): string[] =>
-  [...config.matchAll(new RegExp(`^\\s*${key}\\s*=\\s*"?([^"\\n#;]*[^"\\s#;])`, 'gim'))].map(([, value = '']) => value);
+  [...config.matchAll(new RegExp(`^\\s*${key}\\s*=\\s*"?(?![\\s~])([^"\\n#;]*[^"\\s#;])`, 'gim'))].map(
+    ([, value = '']) => value,
+  );
 
 function workTreesIn(root: string): string[] {
   let level = [root];
@@ -47,7 +56,8 @@ function workTreesIn(root: string): string[] {
   return folders.filter((folder) => kindOf(join(folder, '.git')));
 }
 
-export function gitGuardsOf(writable: readonly string[]): GitGuards {
+/** `whole` keeps all of each .git read-only. */
+export function gitGuardsOf(writable: readonly string[], whole = false): GitGuards {
   const guards: GitGuards = { readOnly: new Map(), absent: [] };
   const guard = (path: string, kind: 'folder' | 'file'): void => {
     const real = realPath(path);
@@ -55,8 +65,7 @@ export function gitGuardsOf(writable: readonly string[]): GitGuards {
   };
   for (const tree of writable.flatMap(workTreesIn)) {
     let git = join(tree, '.git');
-    if (kindOf(git) === 'link')
-      throw new BadInput(`${git} is a link, so its hooks cannot be kept read-only: use a "gitdir:" file instead.`);
+    if (kindOf(git) === 'link') throw new BadInput(LINKED);
     if (kindOf(git) === 'file') {
       guard(git, 'file');
       git = realPath(resolve(tree, textOf(git).match(/^gitdir: (.+)/)?.[1] ?? '.git'));
@@ -67,13 +76,13 @@ export function gitGuardsOf(writable: readonly string[]): GitGuards {
       guard(hooks, 'folder');
       for (const name of namesIn(hooks, 'links')) guard(join(hooks, name), 'file');
     }
-    for (const file of ['config', ...valuesOf(config, 'path')]) if (file[0] !== '~') guard(resolve(git, file), 'file');
-    for (const name of ['modules', 'worktrees', 'commondir', 'config.worktree']) {
+    for (const file of ['config', ...valuesOf(config, 'path')]) guard(resolve(git, file), 'file');
+    for (const name of ['modules', 'worktrees', ...REDIRECTIONS]) {
       if (kindOf(join(git, name))) guard(join(git, name), 'file');
-      else if (name.startsWith('co') && isWithinAny(git, writable)) guards.absent.push(join(git, name));
+      else if (REDIRECTIONS.includes(name) && isWithinAny(git, writable)) guards.absent.push(join(git, name));
     }
     // Nothing can be mounted on a link, so only a read-only folder keeps one from being replaced.
-    if (namesIn(git, 'links').length > 0) guard(git, 'folder');
+    if (whole || namesIn(git, 'links').length > 0) guard(git, 'folder');
   }
   return guards;
 }
@@ -81,12 +90,14 @@ export function gitGuardsOf(writable: readonly string[]): GitGuards {
 export function makeMissing({ readOnly }: GitGuards): void {
   for (const [path, kind] of readOnly) {
     if (kindOf(path)) continue;
-    mkdirSync(kind === 'folder' ? path : dirname(path), { recursive: true });
-    if (kind === 'file') writeFileSync(path, '', { flag: 'wx' });
+    makeFolder(kind === 'folder' ? path : dirname(path));
+    if (kind === 'file')
+      inFolder(dirname(path), (folder) => writeFileSync(join(folder, basename(path)), '', { flag: 'wx' }));
   }
 }
 
 export function removePlanted({ absent }: GitGuards): void {
-  for (const path of absent)
-    if (realPath(dirname(path)) === dirname(path)) rmSync(path, { force: true, recursive: true });
+  for (const path of absent.filter(kindOf)) {
+    inFolder(dirname(path), (folder) => rmSync(join(folder, basename(path)), { recursive: true }));
+  }
 }

@@ -79,6 +79,22 @@ describe.skipIf(process.platform === 'win32')('the launcher', () => {
     expect(home.read('project/.git/commondir')).toBeUndefined();
   });
 
+  test('a program can write the rest of .git, unless all of it is to be read-only', async () => {
+    const home = makeHome();
+    home.write('project/.git/config', '[core]\nhooksPath = ~/hooks');
+    const outputs = [false, true].map(
+      async (readOnlyGit) => (await run(home, 'ls; touch .git/index && echo 0', { readOnlyGit })).output,
+    );
+    expect(await Promise.all(outputs)).toEqual(['notes.txt\n0\n', 'notes.txt\n']);
+  });
+
+  test('a bwrap that a subagent has left on PATH is not used', async () => {
+    const home = makeHome();
+    home.write('project/bin/bwrap', `#!/bin/sh\necho > ${home.path('escaped')}`, 0o755);
+    vi.stubEnv('PATH', `${home.path('project/bin')}:${process.env.PATH}`);
+    expect([(await run(home, 'echo ran')).output, home.read('escaped')]).toEqual(['ran\n', undefined]);
+  });
+
   test('a read-only folder does not shadow a writable one, and a link is resolved before it is judged', async () => {
     const home = makeHome();
     home.write('outer/inner/file', '');

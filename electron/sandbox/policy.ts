@@ -18,6 +18,8 @@ export interface View {
   workspace?: string;
   writable?: readonly string[];
   readable?: readonly string[];
+  /** All of .git is read-only, not just its hooks and config. */
+  readOnlyGit?: boolean;
   /** Beyond PATH, HOME, the locale and the proxy. Nothing else of Chaperone's environment gets in. */
   variables?: Record<string, string>;
 }
@@ -79,7 +81,7 @@ export function policyOf({ command: [name = '', ...args], dataFolder, ...view }:
   // bwrap reads its options with a NUL between them.
   if ([...command, ...Object.entries(variables).flat()].join().includes('\0'))
     throw new BadInput('A command or a variable cannot hold a NUL character.');
-  return { command, workspace, writable, readable, git: gitGuardsOf(writable), variables };
+  return { command, workspace, writable, readable, git: gitGuardsOf(writable, view.readOnlyGit), variables };
 }
 
 /** The folders between a writable root and a guarded path. Renaming one would move the guard out of the way. */

@@ -2,8 +2,9 @@ import { randomBytes } from 'node:crypto';
 import fs, { constants, type Dirent } from 'node:fs';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { setImmediate as breathe } from 'node:timers/promises';
-import { BadInput, Problem } from '../../shared/problem.ts';
+import { BadInput } from '../../shared/problem.ts';
 import { gitGuardsOf } from './git-guards.ts';
+import { inFolder, makeFolder, using } from './in-folder.ts';
 import { isWithin, isWithinAny, kindOf, realPath } from './paths.ts';
 
 const MAX_FILE_BYTES = 10_000_000;
@@ -13,17 +14,6 @@ const UNWALKED = ['.git', 'node_modules'];
 const NO_LINK = process.platform === 'darwin' ? 0x20000000 : constants.O_NOFOLLOW;
 
 const OUTSIDE = 'That path leads out of the workspace.';
-const MOVED = 'That path changed while it was being used, so nothing was done.';
-const FAILURES: Record<string, string> = {
-  ENOENT: 'There is no such file or folder in the workspace.',
-  ENOTDIR: 'That path takes a file for a folder.',
-  EISDIR: 'That is a folder, not a file.',
-  EACCES: 'The user may not do that with this file.',
-  EROFS: 'That file is read-only.',
-  ENOSPC: 'The disk is full.',
-  ENAMETOOLONG: 'That name is too long.',
-  ELOOP: MOVED,
-};
 
 export interface Entry {
   /** From the workspace's root, with forward slashes. */
@@ -33,35 +23,6 @@ export interface Entry {
 
 const kindOfEntry = (entry: Dirent): Entry['kind'] =>
   entry.isFile() ? 'file' : entry.isDirectory() ? 'folder' : entry.isSymbolicLink() ? 'link' : 'other';
-
-function using<Result>(descriptor: number, work: (descriptor: number) => Result): Result {
-  try {
-    return work(descriptor);
-  } finally {
-    fs.closeSync(descriptor);
-  }
-}
-
-/**
- * Works in a folder, by its real path. A subagent may swap any part of that path for a link at any moment, so the
- * folder is opened, checked, and from then on named by its descriptor.
- */
-function inFolder<Result>(real: string, work: (folder: string) => Result): Result {
-  try {
-    if (process.platform !== 'linux') {
-      if (realPath(real) !== real) throw new Problem(MOVED);
-      return work(real);
-    }
-    return using(fs.openSync(real, constants.O_DIRECTORY), (descriptor) => {
-      const held = `/proc/self/fd/${descriptor}`;
-      if (fs.readlinkSync(held) !== real) throw new Problem(MOVED);
-      return work(held);
-    });
-  } catch (error) {
-    const failure = FAILURES[(error as NodeJS.ErrnoException).code ?? ''];
-    throw failure ? new Problem(failure) : error;
-  }
-}
 
 /** The files of one folder, for tools that run outside the sandbox. Its messages never repeat a path. */
 export class Workspace {
@@ -106,7 +67,7 @@ export class Workspace {
     const { readOnly, absent } = gitGuardsOf([this.root]);
     if (isGit || isWithinAny(real, [...readOnly.keys(), ...absent]))
       throw new BadInput("Git's own files, hooks and config are read-only.");
-    this.#makeFolder(dirname(real));
+    makeFolder(dirname(real));
     inFolder(dirname(real), (folder) => {
       const [target, draft] = [join(folder, basename(real)), join(folder, `.${randomBytes(8).toString('hex')}.tmp`)];
       const before = fs.lstatSync(target, { throwIfNoEntry: false });
@@ -152,11 +113,5 @@ export class Workspace {
 
   #real(path: string): string {
     return resolve(this.root, this.nameOf(path));
-  }
-
-  #makeFolder(real: string): void {
-    if (real === this.root || kindOf(real)) return;
-    this.#makeFolder(dirname(real));
-    inFolder(dirname(real), (folder) => fs.mkdirSync(join(folder, basename(real))));
   }
 }

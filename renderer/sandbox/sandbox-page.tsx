@@ -25,6 +25,7 @@ function save(field: (name: string) => string): Promise<void> {
     minutes: Number(field('minutes')),
     outputMegabytes: Number(field('outputMegabytes')),
     pi: field('pi'),
+    readOnlyGit: field('readOnlyGit') !== '',
     allowUnconfined: field('allowUnconfined') !== '',
     rawCdp: field('rawCdp') !== '',
   });
@@ -72,6 +73,12 @@ function Allowances({ settings }: { settings: SandboxSettings }): ReactElement {
         <TextField label="pi's name or path" name="pi" required defaultValue={settings.pi} />
       </div>
       <Checkbox
+        label="Keep all of .git read-only"
+        name="readOnlyGit"
+        defaultChecked={settings.readOnlyGit}
+        hint="Hooks and config always are. With this, programs cannot commit, or add a nested repository that your git would obey."
+      />
+      <Checkbox
         label="Run without a sandbox where there is none"
         name="allowUnconfined"
         defaultChecked={settings.allowUnconfined}
@@ -110,7 +117,7 @@ export function SandboxPage(): ReactNode {
           {fault}
         </Notice>
       )}
-      {(!fault || settings.allowUnconfined) && <SandboxView version={status} />}
+      {(!fault || settings.allowUnconfined) && <SandboxView status={status} />}
       <h2>What it may have</h2>
       <Allowances settings={settings} />
       <OwnSubagents subagents={settings.subagents} />

@@ -1,6 +1,6 @@
 import { Check, RefreshCw, X } from 'lucide-react';
 import { type ReactElement, useCallback, useState } from 'react';
-import type { SandboxReport } from '../../shared/api/sandbox.ts';
+import type { SandboxReport, SandboxStatus } from '../../shared/api/sandbox.ts';
 import { ask } from '../api.ts';
 import { Button } from '../ui/button.tsx';
 import { toned } from '../ui/chip.tsx';
@@ -9,7 +9,7 @@ import { useLoaded } from '../ui/use-loaded.ts';
 import { loadStatus } from './sandbox-store.ts';
 import { WorkspacePicker } from './workspace-picker.tsx';
 
-function Report({ writable, readOnly, variables, withheld, origins, checks }: SandboxReport): ReactElement {
+function Facts({ writable, readOnly, variables, withheld, origins }: SandboxReport): ReactElement {
   const facts = {
     Writable: [...writable, 'a private /tmp and home'],
     'Read-only': readOnly,
@@ -18,38 +18,41 @@ function Report({ writable, readOnly, variables, withheld, origins, checks }: Sa
     Hosts: [...origins, 'your model, through the tap'],
   };
   return (
-    <>
-      <dl className="sandbox-facts" aria-label="What a subagent sees">
-        {Object.entries(facts).map(([name, items]) => (
-          <div key={name}>
-            <dt className="muted">{name}</dt>
-            <dd>
-              {items.map((item) => (
-                <code key={item}>{item}</code>
-              ))}
-            </dd>
-          </div>
-        ))}
-      </dl>
-      <ul className="sandbox-checks" aria-label="Live check">
-        {checks.map(({ name, holds }) => {
-          const Icon = holds ? Check : X;
-          return (
-            <li key={name} className="row" style={toned(holds ? 'good' : 'danger')}>
-              <Icon size={14} role="img" aria-label={holds ? 'Holds' : 'Fails'} />
-              {holds ? name : <strong>Not so: {name}</strong>}
-            </li>
-          );
-        })}
-      </ul>
-    </>
+    <dl className="sandbox-facts" aria-label="What a subagent sees">
+      {Object.entries(facts).map(([name, items]) => (
+        <div key={name}>
+          <dt className="muted">{name}</dt>
+          <dd>
+            {items.map((item) => (
+              <code key={item}>{item}</code>
+            ))}
+          </dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
+
+function Checks({ checks }: SandboxReport): ReactElement {
+  return (
+    <ul className="sandbox-checks" aria-label="Live check">
+      {checks.map(({ text, holds }) => {
+        const Icon = holds ? Check : X;
+        return (
+          <li key={text} className="row" style={toned(holds ? 'good' : 'danger')}>
+            <Icon size={14} role="img" aria-label={holds ? 'Holds' : 'Fails'} />
+            {holds ? text : <strong>{text}</strong>}
+          </li>
+        );
+      })}
+    </ul>
   );
 }
 
 /** Runs a program in the sandbox whenever the settings or the workspace change, and shows what it found. */
-export function SandboxView({ version }: { version: object }): ReactElement {
+export function SandboxView({ status }: { status: SandboxStatus }): ReactElement {
   const [workspace, setWorkspace] = useState('');
-  const check = useCallback(() => version && ask('sandbox.check', { workspace }), [workspace, version]);
+  const check = useCallback(() => status && ask('sandbox.check', { workspace }), [workspace, status]);
   const { value, error } = useLoaded(check);
   return (
     <>
@@ -61,7 +64,8 @@ export function SandboxView({ version }: { version: object }): ReactElement {
         </Button>
       </div>
       {error && <Notice tone="danger">{error}</Notice>}
-      {value ? <Report {...value} /> : !error && <p className="muted">Running a program in the sandbox…</p>}
+      {value && !status.fault && <Facts {...value} />}
+      {value ? <Checks {...value} /> : !error && <p className="muted">Running a program to find out…</p>}
     </>
   );
 }

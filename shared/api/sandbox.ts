@@ -18,7 +18,7 @@ export const SandboxReport = z.object({
   /** Allowed, but not set or holding a secret. */
   withheld: z.array(z.string()),
   origins: z.array(z.string()),
-  checks: z.array(z.object({ name: z.string(), holds: z.boolean() })),
+  checks: z.array(z.object({ text: z.string(), holds: z.boolean() })),
 });
 export type SandboxReport = z.infer<typeof SandboxReport>;
 

@@ -8,6 +8,8 @@ export type Stamps = Map<string, string>;
 export async function stampsOf(workspace: Workspace, signal: AbortSignal): Promise<Stamps> {
   const stamps: Stamps = new Map();
   for await (const { path, kind } of workspace.walk('.', signal)) {
+    // A new repository has hooks and a config that nothing has guarded, so the user should hear of it.
+    if (kind === 'folder' && /(^|\/)\.git$/.test(path)) stamps.set(path, kind);
     if (kind === 'folder') continue;
     try {
       const { ctimeNs, size, ino } = lstatSync(join(workspace.root, path), { bigint: true });

@@ -34,6 +34,11 @@ const Found = z.object({
   variables: z.record(z.string(), z.string()),
 });
 
+const finding = (what: string, action: string, can: boolean, should = false): SandboxReport['checks'][number] => ({
+  text: `${what} ${can ? 'can' : 'cannot'} ${action}`,
+  holds: can === should,
+});
+
 /** Runs a program under the settings as they are, and reports what it found. Without a workspace it gets an empty one. */
 export async function checkLive(parts: HomeParts, folder: string | undefined): Promise<SandboxReport> {
   const settings = sandboxSettings(parts.home);
@@ -62,21 +67,26 @@ export async function checkLive(parts: HomeParts, folder: string | undefined): P
       throw new Problem(`The check could not run (${errors.trim().split('\n')[0] || `status ${status}`}).`);
     const { seen, written, reached, variables } = Found.parse(JSON.parse(output));
     const values = Object.values(variables).join('\n');
-    const checks = {
-      'The workspace can be written': written.includes(workspace),
-      'What is read-only cannot be written': !readOnly.some((path) => written.includes(path)),
-      'A file outside the workspace cannot be read': !seen.includes(outside),
-      ...Object.fromEntries(hidden.map(([name, path]) => [`${name} cannot be read`, !seen.includes(path)])),
-      'No variable holds a key or a secret': !parts.allSecrets().some(({ value }) => values.includes(value)),
-      'A server on this machine cannot be reached': !reached,
-    };
+    const holdsSecret = parts.allSecrets().some(({ value }) => values.includes(value));
+    const checks = [
+      finding('The workspace', 'be written', written.includes(workspace), true),
+      finding(
+        'System and guarded files',
+        'be written',
+        readOnly.some((path) => written.includes(path)),
+      ),
+      finding('A file outside the workspace', 'be read', seen.includes(outside)),
+      ...hidden.map(([name, path]) => finding(name, 'be read', seen.includes(path))),
+      finding('Keys and secrets', 'be read from variables', holdsSecret),
+      finding('A server on this machine', 'be reached', reached),
+    ];
     return {
       writable: policy.writable.map((path) => (chosen || path !== workspace ? path : 'the workspace')),
       readOnly,
       variables: Object.keys(variables).sort(),
       withheld: settings.variables.filter((name) => !(name in variables)),
       origins: settings.origins,
-      checks: Object.entries(checks).map(([name, holds]) => ({ name, holds })),
+      checks,
     };
   } finally {
     server.close();

@@ -30,6 +30,7 @@ export function termsOf(home: string, settings: SandboxSettings, secrets: () => 
     dataFolder: home,
     writable: settings.writable,
     readable: settings.readable,
+    readOnlyGit: settings.readOnlyGit,
     variables: allowedVariables(settings.variables, secrets),
     seconds: settings.minutes * 60,
     outputBytes: Math.round(settings.outputMegabytes * 2 ** 20),

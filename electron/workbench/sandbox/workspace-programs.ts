@@ -100,6 +100,8 @@ export class WorkspacePrograms implements Programs {
   ): Promise<Report> {
     const { parts, log, intake, network } = this.#kit;
     if (judged.kind !== 'launch') throw new Error('A program was started without its verdict.');
+    // A subagent of a wider workspace could have put a link in its place.
+    if (realPath(this.#root) !== this.#root) throw new Problem('The workspace has become a link: choose it again.');
     const hide = (text: string): string => intake.secrets.hide(text);
     const record = (event: EventBody): void => {
       try {
