@@ -1,17 +1,11 @@
 import { parseInput } from '../../shared/parse-input.ts';
 import { SandboxSettings } from '../../shared/sandbox-settings.ts';
-import { siteOf } from '../../shared/site.ts';
-import { systemNetwork } from '../egress/system-network.ts';
 import { type Launch, launch } from '../sandbox/launch.ts';
-import type { Network } from '../sandbox/network.ts';
 import { openHome } from '../store/home.ts';
-import { readSettings } from '../store/settings-file.ts';
 import { checkWorkspace } from '../workbench/sandbox/check-workspace.ts';
 import { runsUnconfined, sandboxSettings, termsOf, UNCONFINED } from '../workbench/sandbox/terms.ts';
 import type { GuardFlags } from './flags.ts';
 import { interruption } from './interruption.ts';
-import { printable } from './printable.ts';
-import { guardOptionsOf } from './read-flags.ts';
 
 /** The statuses that `timeout` and a shell give. */
 const STATUSES = { time: 124, stopped: 130, output: 1 };
@@ -22,23 +16,6 @@ export interface SandboxFlags extends Pick<GuardFlags, 'allow' | 'resolve'> {
   write?: string[];
   env?: string[];
   timeout?: number;
-}
-
-function networkOf(home: string, allowed: string[], flags: SandboxFlags): Network {
-  const { allow, resolve = new Map() } = guardOptionsOf({ ...flags, mode: 'act' });
-  const { proxy, sites } = readSettings(home);
-  const isBlocked = ({ href }: URL): boolean =>
-    sites.some(({ origin, access }) => access === 'blocked' && siteOf(origin) === siteOf(href));
-  const refusal = (url: URL): string | undefined => (isBlocked(url) ? 'The user has blocked this site.' : undefined);
-  const told = new Set<string>();
-  return {
-    policy: { ...systemNetwork(() => proxy), resolve, refusal },
-    origins: () => [...allowed, ...allow],
-    onRefused: (endpoint, reason) => {
-      if (!told.has(endpoint)) console.error(printable(`chaperone: refused ${endpoint}. ${reason}`));
-      told.add(endpoint);
-    },
-  };
 }
 
 async function termsFor(home: string, settings: SandboxSettings): Promise<Omit<Launch, 'command'>> {
@@ -74,13 +51,14 @@ export async function runConfined(command: string[], flags: SandboxFlags): Promi
 
   const stopping = new AbortController();
   void interruption().then(() => stopping.abort());
+  const hasHosts = settings.origins.length > 0 || flags.allow || flags.resolve;
   const output = process.stdout.isTTY && process.stderr.isTTY ? 'inherit' : 'pipe';
   const running = await launch({
     ...terms,
     command,
     workspace,
     unconfined,
-    network: networkOf(home, settings.origins, flags),
+    network: hasHosts ? (await import('./confined-network.ts')).networkOf(home, settings.origins, flags) : undefined,
     seconds: timeout,
     signal: stopping.signal,
     stdio: ['inherit', output, output],
