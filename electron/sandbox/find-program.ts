@@ -44,6 +44,8 @@ function treesOf(real: string, isScript: boolean): string[] {
   }
   const folder = dirname(real);
   if (!isScript && existsSync(join(folder, 'package.json'))) return [folder];
+  // Such as pyenv's or rbenv's, which starts one of the versions beside it.
+  if (isScript && basename(folder) === 'shims') return [dirname(folder)];
   const python = basename(real).match(/^python\d\.\d+/)?.[0];
   const libraries = python ? [python, `lib${python}.so.1.0`].map((part) => join(folder, '..', 'lib', part)) : [];
   return [real.match(/^\/opt\/(?!homebrew\/)[^/]+(?=\/)/)?.[0] ?? real, ...libraries.filter(existsSync)];

@@ -130,6 +130,13 @@ describe.skipIf(process.platform === 'win32')('the launcher', () => {
     expect((await run(home, '', { command: ['agent', ...files] })).output).toBe('own data');
   });
 
+  test("a version manager's shim finds its versions", async () => {
+    const home = makeHome();
+    home.write('.manager/versions/tool', '#!/bin/sh\necho version one', 0o755);
+    home.write('.manager/shims/tool', `#!/bin/sh\nexec ${home.path('.manager/versions/tool')}`, 0o755);
+    expect((await run(home, '', { command: [home.path('.manager/shims/tool')] })).output).toBe('version one\n');
+  });
+
   test.each([false, true])('Stop and each limit end the whole tree (unconfined: %s)', async (unconfined) => {
     const home = makeHome();
     const mark = randomUUID();
