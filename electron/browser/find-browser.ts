@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { chromium } from 'playwright-core';
 import which from 'which';
 import { Problem } from '../../shared/problem.ts';
 
@@ -19,16 +19,21 @@ function usualPlaces(): string[] {
   );
 }
 
+const systemBrowser = (): string | undefined =>
+  [...COMMANDS.flatMap((command) => which.sync(command, { nothrow: true }) ?? []), ...usualPlaces()].find((path) =>
+    existsSync(path),
+  );
+
+/** Playwright takes half a second to load, so it is asked last. */
+function playwrightsBrowser(): string | undefined {
+  const { chromium }: typeof import('playwright-core') = createRequire(import.meta.url)('playwright-core');
+  return [chromium.executablePath()].find((path) => existsSync(path));
+}
+
 /** The path of Chrome, Edge or Chromium: the one in `CHAPERONE_BROWSER`, else the first that is installed. */
 export function findBrowser(): string {
   const chosen = process.env.CHAPERONE_BROWSER;
-  const found = chosen
-    ? which.sync(chosen, { nothrow: true })
-    : [
-        ...COMMANDS.flatMap((command) => which.sync(command, { nothrow: true }) ?? []),
-        ...usualPlaces(),
-        chromium.executablePath(),
-      ].find((path) => existsSync(path));
+  const found = chosen ? which.sync(chosen, { nothrow: true }) : (systemBrowser() ?? playwrightsBrowser());
   if (found) return found;
   throw new Problem(
     chosen

@@ -17,11 +17,15 @@ function show(): void {
   window.focus();
 }
 
+const isPermitted = (permission: string): boolean => permission === 'clipboard-sanitized-write';
+
 function start(): void {
   workbench = new Workbench('app');
   protocol.handle(SCHEME, appFile);
-  session.defaultSession.setPermissionRequestHandler((_contents, _permission, decide) => decide(false));
-  session.defaultSession.setPermissionCheckHandler(() => false);
+  session.defaultSession.setPermissionRequestHandler((_contents, permission, decide) =>
+    decide(isPermitted(permission)),
+  );
+  session.defaultSession.setPermissionCheckHandler((_contents, permission) => isPermitted(permission));
   Menu.setApplicationMenu(buildMenu(workbench.parts.home));
   show();
 }
