@@ -88,7 +88,15 @@ test('S21: without a sandbox the shell is refused; what the user opts in to asks
     cdp: true,
   });
   const app = await openApp(
-    [touch, say('It cannot run.'), touch, touch, open(page), script, say('Done')],
+    [
+      touch,
+      say('It cannot run.'),
+      touch,
+      touch,
+      open(page),
+      script,
+      call('run', { code: 'for (;;) await browser.wait({ seconds: 0.2 })', seconds: 600 }),
+    ],
     {},
     withoutNamespaces,
   );
@@ -119,7 +127,9 @@ test('S21: without a sandbox the shell is refused; what the user opts in to asks
     await expect(app.approval).toContainText(reason);
     await app.button('Allow once').click();
   }
-  await app.expectStatus('Done');
+  await expect(app.task.locator('pre', { hasText: '> wait' })).toBeVisible();
+  await app.button('Take over').click();
+  await expect(app.step(7)).toContainText('ended, as the user took over');
   expect(user.read('project/ran')).toBe('');
   expect(app.model.views.at(-1).last).toContain('"value":"A page"');
 });

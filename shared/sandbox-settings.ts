@@ -3,7 +3,10 @@ import { Origin } from './secret.ts';
 
 export const BUILT_IN_SUBAGENTS = ['worker', 'pi'];
 
-const Folder = z.string().regex(/^(~$|~[/\\]|\/|[A-Za-z]:[/\\])/, 'give a full path, or one that starts with ~/');
+const Folder = z
+  .string()
+  .trim()
+  .regex(/^(~$|~[/\\]|\/|[A-Za-z]:[/\\])/, 'give a full path, or one that starts with ~/');
 
 /** A command that reads its task on standard input and prints its answer. */
 export const OwnSubagent = z.object({
@@ -20,7 +23,14 @@ export const SandboxSettings = z.looseObject({
   writable: z.array(Folder).default([]),
   readable: z.array(Folder).default([]),
   /** Names of variables that pass from Chaperone's environment. */
-  variables: z.array(z.string().regex(/^[A-Za-z_]\w*$/, "give a variable's name, without a value")).default([]),
+  variables: z
+    .array(
+      z
+        .string()
+        .trim()
+        .regex(/^[A-Za-z_]\w*$/, "give a variable's name, without a value"),
+    )
+    .default([]),
   origins: z.array(Origin).default([]),
   minutes: z.number().positive().max(1440).default(20),
   outputMegabytes: z.number().positive().max(256).default(32),

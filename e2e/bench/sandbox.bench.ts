@@ -14,7 +14,7 @@ import { against, median, printTable, ratio } from './browser/figures.ts';
 const [ROUNDS, COMMAND_ROUNDS] = [60, 12];
 const HOST = 'allowed.test';
 const RAW = 'raw bwrap';
-const TARGETED = 'Chaperone, no network';
+const TARGETED = /^Chaperone, .*no (network|hosts)/;
 
 type Starts = Record<string, () => Promise<unknown>>;
 
@@ -74,7 +74,7 @@ async function compare(others: Starts, rounds: number): Promise<void> {
   }
   const rows = [...times].map(([name, own]) => {
     const factor = ratio(own, times.get(RAW) ?? []);
-    return [name, median(own).toFixed(1), name === TARGETED ? against(factor, 2) : factor.toFixed(2)];
+    return [name, median(own).toFixed(1), TARGETED.test(name) ? against(factor, 2) : factor.toFixed(2)];
   });
   printTable([`Start, median of ${rounds}`, 'ms', 'Times raw bwrap'], rows);
 }
@@ -88,7 +88,7 @@ try {
   console.log(`Sandbox, on ${cpus().length} cores of ${cpus()[0]?.model}\n`);
   const { library, command } = await peer();
   const launches = {
-    [TARGETED]: () => ours(),
+    'Chaperone, no network': () => ours(),
     'Chaperone, proxy and no hosts': () => ours([]),
     'Chaperone, one host': () => ours([`https://${HOST}`]),
   };

@@ -4,6 +4,7 @@ import { type Launch, launch } from '../sandbox/launch.ts';
 import { openHome } from '../store/home.ts';
 import { checkWorkspace } from '../workbench/sandbox/check-workspace.ts';
 import { runsUnconfined, sandboxSettings, termsOf, UNCONFINED } from '../workbench/sandbox/terms.ts';
+import { networkOf } from './confined-network.ts';
 import type { GuardFlags } from './flags.ts';
 import { interruption } from './interruption.ts';
 
@@ -51,14 +52,13 @@ export async function runConfined(command: string[], flags: SandboxFlags): Promi
 
   const stopping = new AbortController();
   void interruption().then(() => stopping.abort());
-  const hasHosts = settings.origins.length > 0 || flags.allow || flags.resolve;
   const output = process.stdout.isTTY && process.stderr.isTTY ? 'inherit' : 'pipe';
   const running = await launch({
     ...terms,
     command,
     workspace,
     unconfined,
-    network: hasHosts ? (await import('./confined-network.ts')).networkOf(home, settings.origins, flags) : undefined,
+    network: networkOf(home, settings.origins, flags),
     seconds: timeout,
     signal: stopping.signal,
     stdio: ['inherit', output, output],

@@ -1,10 +1,9 @@
-import { type ChildProcess, type IOType, spawn } from 'node:child_process';
+import { type IOType, spawn } from 'node:child_process';
 import { closeSync, openSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
-import { Server } from 'node:net';
 import type { Writable } from 'node:stream';
 import { Problem } from '../../shared/problem.ts';
+import { bridged, serveDoors } from './bridge.ts';
 import { findOnPath } from './find-program.ts';
-import { ownNode } from './own-node.ts';
 import { isWithinAny, realPath } from './paths.ts';
 import { type Policy, pinnedFolders } from './policy.ts';
 import { seccompFilter } from './seccomp.ts';
@@ -14,34 +13,6 @@ import { systemFolders } from './system-folders.ts';
 const HOME = '/home/sandbox';
 const O_PATH = 0o10000000;
 const O_CLOEXEC = 0o2000000;
-
-/**
- * Runs inside, before the command: it listens on each port and hands the listening socket out over descriptor 3. So no
- * relay stays behind, and the command needs no Unix socket.
- */
-const BRIDGE = `process.on('disconnect', () => process.exit());
-for (const port of process.argv.slice(1).map(Number)) {
-  const server = require('node:net').createServer().on('error', () => process.send(port));
-  server.listen(port, '127.0.0.1', () => process.send(port, server));
-}`;
-
-function bridged(command: string[], ports: number[]): string[] {
-  const variables = Object.entries({ ...ownNode.variables, NODE_CHANNEL_FD: 3 }).map((pair) => pair.join('='));
-  const script = `/usr/bin/env -i ${variables.join(' ')} "$1" -e "$2" ${ports.join(' ')} </dev/null && shift 2 && exec "$@" 3>&-`;
-  return ['/bin/sh', '-c', script, 'sandbox', ownNode.path, BRIDGE, ...command];
-}
-
-function serveDoors(child: ChildProcess, doors: Start['doors']): Server[] {
-  const servers: Server[] = [];
-  let awaited = doors.size;
-  child.on('message', (port, server) => {
-    const serve = doors.get(Number(port));
-    if (serve && server instanceof Server)
-      servers.push(Object.assign(server, { allowHalfOpen: true }).on('connection', serve));
-    if (--awaited === 0 && child.connected) child.disconnect();
-  });
-  return servers;
-}
 
 /** Opens a path that a running subagent could swap for a link, so that what was checked is what gets mounted. */
 function hold(path: string, held: number[]): number {
@@ -115,7 +86,7 @@ export function startInBubblewrap({ policy, stdio, files, doors }: Start): Start
     ];
     // Not on the command line, where every user of the machine could read the run's token.
     const args = ['--args', pass(`${options.join('\0')}\0`), '--'];
-    const command = doors.size > 0 ? bridged(policy.command, [...doors.keys()]) : policy.command;
+    const command = doors.size > 0 ? bridged(policy.command, doors) : policy.command;
     // `detached` does what --new-session would, and leaves the sandbox's first process in a group that we can end.
     const channel = doors.size > 0 ? 'ipc' : 'ignore';
     const given: Slot[] = [...stdio, channel, ...passed.map((item) => (typeof item === 'number' ? item : 'pipe'))];

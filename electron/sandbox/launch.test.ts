@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
+import fs from 'node:fs';
 import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
@@ -156,25 +157,34 @@ describe.skipIf(process.platform === 'win32')('the launcher', () => {
     await expect.poll(() => isRunning(mark), { timeout: 30_000 }).toBe(false);
   });
 
-  test("of Chaperone's own ports it reaches only the one that it was given, even if the others are allowed", async () => {
-    const [tap, own, namedForTheBrowser] = await Promise.all([
-      serve(listenAsOwn),
-      serve(listenAsOwn),
-      serve(listenOnLoopback),
-    ]);
-    const policy = { ...REFUSE_ALL, refusal: () => undefined, isNamed: () => true, upstream: () => undefined };
-    const refused: string[] = [];
-    const network = {
-      policy,
-      origins: () => [`http://127.0.0.1:${own.port}`],
-      ports: [tap.port],
-      onRefused: (_endpoint: string, reason: string) => refused.push(reason),
-    };
-    const lines = [tap, own, namedForTheBrowser].flatMap(({ port }) =>
-      ['', "--noproxy ''"].map((flag) => `curl -fs -o /dev/null ${flag} http://127.0.0.1:${port}/`),
-    );
-    expect((await run(makeHome(), tryEach(...lines), { network })).output).toBe('0\n');
-    expect([tap.paths, own.paths, namedForTheBrowser.paths]).toEqual([['/'], [], []]);
-    expect(refused).toContain("That is Chaperone's own port.");
-  });
+  test.each([true, false])(
+    "of Chaperone's own ports it reaches only the one that it was given (with Perl: %s)",
+    async (hasPerl) => {
+      const { existsSync } = fs;
+      const hidden = vi
+        .spyOn(fs, 'existsSync')
+        .mockImplementation((path) => existsSync(path) && (hasPerl || path !== '/usr/bin/perl'));
+      onTestFinished(() => hidden.mockRestore());
+      const [tap, own, namedForTheBrowser] = await Promise.all([
+        serve(listenAsOwn),
+        serve(listenAsOwn),
+        serve(listenOnLoopback),
+      ]);
+      const policy = { ...REFUSE_ALL, refusal: () => undefined, isNamed: () => true, upstream: () => undefined };
+      const refused: string[] = [];
+      const network = {
+        policy,
+        // Port 1 cannot be listened on inside, which must not keep the others shut. Nothing connects to it.
+        origins: () => [`http://127.0.0.1:${own.port}`, 'http://127.0.0.1:1'],
+        ports: [tap.port],
+        onRefused: (_endpoint: string, reason: string) => refused.push(reason),
+      };
+      const lines = [tap, own, namedForTheBrowser].flatMap(({ port }) =>
+        ['', "--noproxy ''"].map((flag) => `curl -fs -o /dev/null ${flag} http://127.0.0.1:${port}/`),
+      );
+      expect((await run(makeHome(), tryEach(...lines), { network })).output).toBe('0\n');
+      expect([tap.paths, own.paths, namedForTheBrowser.paths]).toEqual([['/'], [], []]);
+      expect(refused).toContain("That is Chaperone's own port.");
+    },
+  );
 });
