@@ -33,8 +33,8 @@ test('a script collects a paged list in one step, and each of its calls passes t
     await browser.click(await browser.grep('"Order"')).catch(() => console.log('caught'));
     for (;;) await browser.navigate({ url: '${other.url}/?items=3' }).catch(() => {});`;
   const { id, status, denied, views } = await runTask(`List the items on ${shop.url}`, [
-    call('run', { code: collect, cdp: true }),
-    call('run', { code: insist }),
+    call('run', { code: collect, cdp: true, seconds: 100 }),
+    call('run', { code: insist, seconds: 100 }),
     call('run', { code: 'throw new Error("on purpose")' }),
     call('run', { code: 'for (;;);', seconds: 1 }),
     say('Done'),

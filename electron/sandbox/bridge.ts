@@ -9,6 +9,8 @@ import type { Start } from './start.ts';
 
 const PERL = '/usr/bin/perl';
 const SENDMSG = process.arch === 'x64' ? 46 : 211;
+/** The command's own options and locale are not for the helper. */
+const HELPER_VARIABLES = { NODE_CHANNEL_FD: 3, NODE_OPTIONS: '', PERL5OPT: '', LC_ALL: 'C' };
 
 const IN_NODE = `process.on('disconnect', () => process.exit());
 for (const port of process.argv.slice(1).map(Number)) {
@@ -34,8 +36,8 @@ open(my $channel, '<&=3');
 
 export function bridged(command: string[], doors: Start['doors']): string[] {
   const helper = fs.existsSync(PERL) ? [PERL, IN_PERL] : [ownNode.path, IN_NODE];
-  const variables = Object.entries({ ...ownNode.variables, NODE_CHANNEL_FD: 3 }).map((pair) => pair.join('='));
-  const listen = `/usr/bin/env -i ${variables.join(' ')} "$1" -e "$2" ${[...doors.keys()].join(' ')} </dev/null`;
+  const variables = Object.entries({ ...ownNode.variables, ...HELPER_VARIABLES }).map((pair) => pair.join('='));
+  const listen = `${variables.join(' ')} "$1" -e "$2" ${[...doors.keys()].join(' ')} </dev/null`;
   return ['/bin/sh', '-c', `${listen} && shift 2 && exec "$@" 3>&-`, 'sandbox', ...helper, ...command];
 }
 
