@@ -2,7 +2,8 @@ import { createHash } from 'node:crypto';
 import type { DatabaseSync, SQLTagStore } from 'node:sqlite';
 import { Problem } from '../../shared/problem.ts';
 
-interface Row {
+export interface BlobRow {
+  hash: string;
   base: string | null;
   head: number;
   tail: number;
@@ -27,6 +28,17 @@ function longest(limit: number, isShared: (length: number) => boolean): number {
   return low;
 }
 
+export function rowOf(bytes: Buffer, like?: StoredBlob): BlobRow {
+  const base = like?.bytes ?? Buffer.alloc(0);
+  const limit = Math.min(base.length, bytes.length);
+  const head = longest(limit, (length) => bytes.subarray(0, length).equals(base.subarray(0, length)));
+  const tail = longest(limit - head, (length) => bytes.subarray(-length).equals(base.subarray(-length)));
+  return { hash: hashOf(bytes), base: like?.hash ?? null, head, tail, data: bytes.subarray(head, bytes.length - tail) };
+}
+
+export const bytesOf = (base: Buffer, { head, tail, data }: BlobRow): Buffer =>
+  Buffer.concat([base.subarray(0, head), data, base.subarray(base.length - tail)]);
+
 /**
  * A conversation's large content, stored once by hash. A blob may be kept as its difference from another: a request
  * mostly repeats the one before, and whole bodies would make the store grow with the square of the steps.
@@ -42,37 +54,33 @@ export class Blobs {
 
   put(content: Uint8Array, like?: StoredBlob): StoredBlob {
     const bytes = Buffer.from(content.buffer, content.byteOffset, content.byteLength);
-    const hash = hashOf(bytes);
-    const base = like?.bytes ?? Buffer.alloc(0);
-    const limit = Math.min(base.length, bytes.length);
-    const head = longest(limit, (length) => bytes.subarray(0, length).equals(base.subarray(0, length)));
-    const tail = longest(limit - head, (length) => bytes.subarray(-length).equals(base.subarray(-length)));
-    const data = bytes.subarray(head, bytes.length - tail);
+    const row = rowOf(bytes, like);
+    this.insert(row);
+    return { hash: row.hash, bytes };
+  }
+
+  insert({ hash, base, head, tail, data }: BlobRow): void {
     this.#sql.run`INSERT OR IGNORE INTO blobs (conversation, hash, base, head, tail, data)
-      VALUES (${this.#conversation}, ${hash}, ${like?.hash ?? null}, ${head}, ${tail}, ${data})`;
-    return { hash, bytes };
+      VALUES (${this.#conversation}, ${hash}, ${base}, ${head}, ${tail}, ${data})`;
   }
 
   get(hash: string): Buffer {
-    const chain: Row[] = [];
+    const chain: BlobRow[] = [];
     for (let next: string | null = hash; next !== null; ) {
-      const row = this.#sql.get`SELECT base, head, tail, data FROM blobs
-        WHERE conversation = ${this.#conversation} AND hash = ${next}` as Row | undefined;
+      const row = this.#sql.get`SELECT hash, base, head, tail, data FROM blobs
+        WHERE conversation = ${this.#conversation} AND hash = ${next}` as BlobRow | undefined;
       if (!row) throw new Problem('That content is missing from the store.');
       chain.push(row);
       next = row.base;
     }
-    const bytes = chain.reduceRight<Buffer>(
-      (base, { head, tail, data }) => Buffer.concat([base.subarray(0, head), data, base.subarray(base.length - tail)]),
-      Buffer.alloc(0),
-    );
+    const bytes = chain.reduceRight<Buffer>(bytesOf, Buffer.alloc(0));
     if (hashOf(bytes) !== hash) throw new Problem('That content is damaged in the store.');
     return bytes;
   }
 
   /** Every blob as it is stored, each after the one that it is a difference from. */
-  all(): (Row & { hash: string })[] {
+  all(): BlobRow[] {
     return this.#sql.all`SELECT hash, base, head, tail, data FROM blobs
-      WHERE conversation = ${this.#conversation} ORDER BY rowid` as unknown as (Row & { hash: string })[];
+      WHERE conversation = ${this.#conversation} ORDER BY rowid` as unknown as BlobRow[];
   }
 }

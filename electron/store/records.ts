@@ -62,11 +62,22 @@ export class Records {
     return summaryOf(row);
   }
 
+  /** What imports and erasures are at work on, or have left behind when their process ended. */
+  hidden(): { id: string; owner: string }[] {
+    const rows = this.#sql.all`SELECT id, owner FROM conversations WHERE status = 'hidden'`;
+    return rows.map(({ id, owner }) => ({ id: String(id), owner: String(owner) }));
+  }
+
+  /** The owner of a hidden conversation is the job that works on it. */
+  hide(id: string, owner: string): void {
+    this.#sql.run`UPDATE conversations SET status = 'hidden', owner = ${owner} WHERE id = ${id}`;
+  }
+
   rename(id: string, title: string): void {
     this.#sql.run`UPDATE conversations SET title = ${title} WHERE id = ${this.summary(id).id}`;
   }
 
-  setStatus(id: string, status: NewConversation['status']): void {
+  setStatus(id: string, status: Status): void {
     this.#sql.run`UPDATE conversations SET status = ${status} WHERE id = ${id}`;
   }
 

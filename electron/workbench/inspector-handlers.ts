@@ -1,29 +1,48 @@
 import type { Handlers } from '../../shared/api/call.ts';
-import type { CountedMessage, inspectorCalls } from '../../shared/api/inspector.ts';
+import type { inspectorCalls, View } from '../../shared/api/inspector.ts';
 import { isEvent } from '../../shared/events.ts';
-import type { Message } from '../../shared/message.ts';
-import { messagesOf } from '../context/messages.ts';
-import { tokensOf, tokensOfTools } from '../context/tokens.ts';
+import { compare } from './inspector/compare.ts';
+import { clipped } from './inspector/row.ts';
+import { find } from './inspector/search.ts';
+import { type Sheet, sheetOf } from './inspector/sheet.ts';
 import type { Workbench } from './workbench.ts';
 
-const counted = (message: Message): CountedMessage => ({ ...message, tokens: tokensOf(message) });
+export function inspectorHandlers(workbench: Workbench): Handlers<typeof inspectorCalls> {
+  const { store } = workbench.parts;
+  const { records } = store;
+  let last: { key: string; sheet: Sheet } | undefined;
+  let asking = new AbortController();
+  const sheetFor = ({ id, upTo, until }: View): Sheet => {
+    const key = `${id} ${upTo} ${until}`;
+    if (last?.key !== key) last = { key, sheet: sheetOf(store, { id, upTo, until }) };
+    return last.sheet;
+  };
 
-export function inspectorHandlers({ parts: { store } }: Workbench): Handlers<typeof inspectorCalls> {
   return {
-    'inspector.messages': ({ id, upTo, until }) => {
-      const events = store.log(id).events.slice(0, upTo);
-      const setup = events.findLast(isEvent('setup'));
-      const tools = setup && !setup.model.textTools ? setup.tools : [];
-      return {
-        messages: messagesOf(events).map(counted),
-        following: messagesOf(store.log(id).events.slice(0, until))
-          .filter(({ seq, role }) => seq > upTo && role !== 'system')
-          .map(counted),
-        tools,
-        toolTokens: tokensOfTools(tools),
-        contextTokens: setup?.model.contextTokens ?? 0,
-      };
+    'inspector.outline': (view) => sheetFor(view).outline,
+    'inspector.rows': ({ positions, limit = Number.POSITIVE_INFINITY, ...view }) => {
+      const sheet = sheetFor(view);
+      const entries = positions.flatMap((position) => sheet.slice(position, position + 1));
+      return entries.map((entry) => ({ ...clipped(entry, limit), tokens: sheet.tokensOf(entry) }));
     },
-    'inspector.blob': ({ id, blob, as }) => store.log(id).blobs.get(blob).toString(as),
+    'inspector.find': ({ filter, ...view }) => find(sheetFor(view), filter),
+    'inspector.compare': ({ earlier, later }) => compare(sheetOf(store, earlier), sheetOf(store, later)),
+    'inspector.whatIf': async (change) => {
+      asking = new AbortController();
+      const { signal } = asking;
+      return (await import('./inspector/what-if.ts')).whatIf(workbench, sheetFor(change), change, signal);
+    },
+    'inspector.cancel': () => asking.abort(),
+    'inspector.blob': ({ id, blob, as }) => records.blobs(id).get(blob).toString(as),
+    'inspector.children': ({ id }) => {
+      const children = records.list(id).toReversed();
+      const calls = children.length > 0 ? store.log(id).events.filter(isEvent('call')) : [];
+      return children.map(({ id, title, parent }) => ({
+        id,
+        title,
+        call: calls.find(({ call }) => call === parent?.call)?.within ?? parent?.call ?? '',
+      }));
+    },
+    'inspector.events': ({ id, after }) => records.events(id, after + 1),
   };
 }

@@ -1,70 +1,123 @@
 import './inspector.css';
-import { ChevronLeft, ChevronRight, ScanSearch } from 'lucide-react';
-import { type ReactElement, useState } from 'react';
+import { ArrowLeft, ChevronLast, ChevronLeft, ChevronRight, MessageCircleQuestion, ScanSearch } from 'lucide-react';
+import { type ReactElement, type ReactNode, useEffect, useMemo, useState } from 'react';
+import type { View } from '../../shared/api/inspector.ts';
+import type { LogEvent } from '../../shared/events.ts';
+import { ask } from '../api.ts';
 import { selectStep, usePlace } from '../place.ts';
 import type { Step } from '../tasks/story.ts';
-import { Button, IconButton } from '../ui/button.tsx';
+import { useTasks } from '../tasks/task-store.ts';
+import { IconButton } from '../ui/button.tsx';
 import { EmptyState } from '../ui/empty-state.tsx';
 import { Legend } from '../ui/legend.tsx';
 import { Segmented } from '../ui/segmented.tsx';
+import { attempt } from '../ui/toast.tsx';
+import { CompareView } from './compare-view.tsx';
+import { showChild, useInspector } from './inspector-store.ts';
 import { MessageList } from './message-list.tsx';
 import { RawView } from './raw-view.tsx';
+import { StepExtras } from './step-extras.tsx';
+import { stepAt, stepsOf, viewOf } from './steps.ts';
+import { Timeline } from './timeline.tsx';
+import { useKeys } from './use-keys.ts';
+import { usePulse } from './use-pulse.ts';
+import { WhatIfDialog } from './what-if-dialog.tsx';
 
-function Stepper({ number, stepCount }: { number: number; stepCount: number }): ReactElement {
-  const isPinned = usePlace(({ step }) => step !== undefined);
+interface Inspected {
+  id?: string;
+  step?: Step;
+  steps: Step[];
+  /** It is an imported list of messages, which has no steps. */
+  isList?: boolean;
+}
+
+interface Selection {
+  isPinned: boolean;
+  /** Without a number, the latest step is followed. */
+  onSelect(number?: number): void;
+}
+
+function Stepper({ number, last, isPinned, onSelect }: Selection & { number: number; last: number }): ReactElement {
+  const go = (to: number) => () => to >= 1 && to <= last && onSelect(to);
+  useKeys({ '[': go(number - 1), ']': go(number + 1) });
   return (
     <span className="stepper">
-      <IconButton
-        icon={ChevronLeft}
-        label="Previous step"
-        disabled={number <= 1}
-        onClick={() => selectStep(number - 1)}
-      />
+      <IconButton icon={ChevronLeft} label="Previous step" aria-keyshortcuts="[" disabled={number <= 1} onClick={go(number - 1)} />
       <span className="number">
-        Step {number} of {stepCount}
+        Step {number} of {last}
       </span>
-      <IconButton
-        icon={ChevronRight}
-        label="Next step"
-        disabled={number >= stepCount}
-        onClick={() => selectStep(number + 1)}
-      />
-      {isPinned && (
-        <Button kind="quiet" onClick={() => selectStep()}>
-          Follow latest
-        </Button>
-      )}
+      <IconButton icon={ChevronRight} label="Next step" aria-keyshortcuts="]" disabled={number >= last} onClick={go(number + 1)} />
+      {isPinned && <IconButton icon={ChevronLast} label="Follow latest" onClick={() => onSelect()} />}
     </span>
   );
 }
 
-export function Inspector({ id, step, steps }: { id?: string; step?: Step; steps: Step[] }): ReactElement {
-  const [view, setView] = useState<'messages' | 'raw'>('messages');
-  const Content = view === 'raw' ? RawView : MessageList;
+function Panel({ id, step, steps, isList, events, title, ...selection }: Inspected & Selection & { events: readonly LogEvent[]; title: ReactNode }): ReactElement {
+  const tab = useInspector((state) => (step ? state.tab : 'messages'));
+  const soughtStep = useInspector((state) => state.soughtStep);
+  const [whatIf, setWhatIf] = useState<View>();
+  const { onSelect } = selection;
+  const isShown = id && (step || isList);
+  useEffect(() => {
+    if (soughtStep === undefined || !isShown) return;
+    onSelect(stepAt(steps, soughtStep)?.number);
+    useInspector.setState({ soughtStep: undefined });
+  }, [soughtStep, isShown, steps, onSelect]);
   return (
-    <section className="pane" aria-label="Inspector">
+    <section className="pane inspector" aria-label="Inspector">
       <header className="pane-bar">
-        <h2>Inspector</h2>
-        {step && <Stepper number={step.number} stepCount={steps.length} />}
+        {title}
+        {step && <Stepper number={step.number} last={steps.length} {...selection} />}
         <span className="grow" />
         {step && (
-          <Segmented
-            label="Inspector view"
-            value={view}
-            options={{ messages: 'Messages', raw: 'Raw' }}
-            onChange={setView}
-          />
+          <Segmented label="Inspector view" value={tab} options={{ messages: 'Messages', raw: 'Raw', compare: 'Compare' }} onChange={(chosen) => useInspector.setState({ tab: chosen })} />
         )}
-        <Legend />
+        <span className="bar-buttons">
+          {isShown && <IconButton icon={MessageCircleQuestion} label="What if" onClick={() => setWhatIf(viewOf(id, step))} />}
+          <Legend />
+        </span>
       </header>
-      {id && step ? (
-        <Content key={id} id={id} step={step} />
-      ) : (
+      {id && step?.request && <Timeline events={events} steps={steps} step={step} onSelect={onSelect} />}
+      {id && step && <StepExtras key={`extras ${id}`} id={id} events={events} steps={steps} step={step} />}
+      {isShown && tab === 'messages' && <MessageList key={id} id={id} step={step} />}
+      {id && step && tab === 'raw' && <RawView key={id} id={id} step={step} />}
+      {id && step && tab === 'compare' && <CompareView key={id} id={id} step={step} steps={steps} />}
+      {!isShown && (
         <EmptyState icon={ScanSearch} title="Nothing has been sent yet">
           For each step, this shows every message that the model got, where its text came from, and what was hidden or
           blocked.
         </EmptyState>
       )}
+      {whatIf && <WhatIfDialog view={whatIf} onClose={() => setWhatIf(undefined)} />}
     </section>
   );
+}
+
+function SubagentPanel({ id }: { id: string }): ReactElement {
+  const [events, setEvents] = useState<LogEvent[]>([]);
+  const [selected, setSelected] = useState<number>();
+  const pulse = usePulse(true);
+  const after = events.length;
+  // biome-ignore lint/correctness/useExhaustiveDependencies: the pulse says when to look again
+  useEffect(() => {
+    const add = (more: LogEvent[]): void => setEvents((known) => (more[0]?.seq === known.length + 1 ? [...known, ...more] : known));
+    attempt(ask('inspector.events', { id, after }).then(add));
+  }, [id, after, pulse]);
+  const steps = useMemo(() => stepsOf(events), [events]);
+  const title = (
+    <>
+      <IconButton icon={ArrowLeft} label="Back to the step that started it" onClick={() => showChild()} />
+      <h2>Subagent</h2>
+    </>
+  );
+  const step = steps.find(({ number }) => number === selected) ?? steps.at(-1);
+  return <Panel id={id} events={events} steps={steps} step={step} title={title} isPinned={selected !== undefined} onSelect={setSelected} />;
+}
+
+export function Inspector(inspected: Inspected): ReactElement {
+  const child = useInspector((state) => state.child);
+  const events = useTasks((tasks) => tasks.events);
+  const isPinned = usePlace(({ step }) => step !== undefined);
+  if (child) return <SubagentPanel key={child} id={child} />;
+  return <Panel {...inspected} events={events} title={<h2>Inspector</h2>} isPinned={isPinned} onSelect={selectStep} />;
 }

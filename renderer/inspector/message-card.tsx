@@ -1,52 +1,35 @@
-import { ChevronDown, ChevronRight } from 'lucide-react';
-import { type ReactElement, type ReactNode, useCallback } from 'react';
-import type { CountedMessage } from '../../shared/api/inspector.ts';
-import type { MessagePart } from '../../shared/message.ts';
-import { zoneOf } from '../../shared/message.ts';
-import type { StoredImage, ToolDefinition } from '../../shared/reply.ts';
+import { Scissors, TriangleAlert } from 'lucide-react';
+import { type ReactElement, useEffect, useRef, useState } from 'react';
+import type { Row } from '../../shared/api/inspector.ts';
+import { type MessagePart, zoneOf } from '../../shared/message.ts';
+import { MarkKind } from '../../shared/passage.ts';
 import { ask } from '../api.ts';
-import { toned } from '../ui/chip.tsx';
+import { Chip, toned } from '../ui/chip.tsx';
 import { count } from '../ui/format.ts';
-import { MarkChips, ZoneChip } from '../ui/legend.tsx';
-import { useLoaded } from '../ui/use-loaded.ts';
+import { MarkChip, ZoneChip } from '../ui/legend.tsx';
+import { attempt } from '../ui/toast.tsx';
+import { Card, type Fold } from './card.tsx';
+import { highlightIn } from './highlight.ts';
+import { useInspector, type Words } from './inspector-store.ts';
+import { counted, FLAWS, STAGES } from './labels.ts';
 import { PassageView } from './passage-view.tsx';
+import { Picture } from './picture.tsx';
+import type { Rows } from './rows.ts';
 
-interface Fold {
-  isOpen: boolean;
-  onToggle(): void;
+/** How many more characters each "Show more" brings. */
+const MORE = 500_000;
+
+/** A message that the user is being taken to. `arrive` is called once it is all there. */
+export interface Target {
+  position: number;
+  words?: Words;
+  arrive(card: HTMLElement, hit?: Range): void;
 }
 
-function Card({
-  isOpen,
-  onToggle,
-  heading,
-  tokens,
-  children,
-}: Fold & { heading: ReactNode; tokens: number; children: ReactNode }): ReactElement {
-  const Chevron = isOpen ? ChevronDown : ChevronRight;
-  return (
-    <article className="message">
-      <button type="button" className="row" aria-expanded={isOpen} onClick={onToggle}>
-        <Chevron size={14} className="muted" />
-        {heading}
-        <span className="number" title="An estimate">
-          {count(tokens)} tokens
-        </span>
-      </button>
-      {isOpen && children}
-    </article>
-  );
-}
-
-function Picture({ id, blob, mediaType }: StoredImage & { id: string }): ReactNode {
-  const { value, error } = useLoaded(useCallback(() => ask('inspector.blob', { id, blob, as: 'base64' }), [id, blob]));
-  return error ?? (value && <img src={`data:${mediaType};base64,${value}`} alt="The screenshot that the model got" />);
-}
-
-function Part({ id, part }: { id: string; part: MessagePart }): ReactElement {
+function Part({ id, part, words }: { id: string; part: MessagePart; words?: Words }): ReactElement {
   switch (part.type) {
     case 'passage':
-      return <PassageView drawn={part} />;
+      return <PassageView drawn={part} words={words} />;
     case 'image':
       return <Picture id={id} {...part} />;
     case 'call':
@@ -55,63 +38,97 @@ function Part({ id, part }: { id: string; part: MessagePart }): ReactElement {
           <strong>{part.tool}</strong> {JSON.stringify(part.input)}
         </pre>
       );
+    case 'raw':
+      return (
+        <pre className="muted">
+          <strong>{part.kind}</strong> {part.text}
+        </pre>
+      );
     default:
       return <pre className={part.type}>{part.text}</pre>;
   }
 }
 
-export function MessageCard({ id, message, ...fold }: Fold & { id: string; message: CountedMessage }): ReactElement {
-  const { role, call, parts, tokens } = message;
-  const passages = parts.flatMap((part) => (part.type === 'passage' ? part.passage : []));
-  const sources = new Set(passages.flatMap(({ zone, source }) => (zone === 'untrusted' ? source.name : [])));
-  const heading = (
+function Heading({ row: { role, call, parts, cut, flaws = [], marks, replaces } }: { row: Row }): ReactElement {
+  const sources = parts.flatMap((part) => (part.type === 'passage' && part.passage.zone === 'untrusted' ? part.passage.source.name : []));
+  return (
     <>
-      <code className="role">{role}</code>
+      <code className="role">{replaces ? 'summary' : role}</code>
       {[...new Set(parts.map(zoneOf))].map((zone) => (
         <ZoneChip key={zone} zone={zone} />
       ))}
-      <span className="grow clip muted">{[...(call ? [call.tool] : []), ...sources].join(' · ')}</span>
-      <MarkChips marks={passages.flatMap(({ marks }) => marks)} />
+      <span className="grow clip muted">{[...new Set([call?.tool, ...sources])].filter(Boolean).join(' · ')}</span>
+      {MarkKind.options.map((kind) => marks[kind] && !(cut && kind === 'cut') && <MarkChip key={kind} kind={kind} count={marks[kind]} />)}
+      {[...Map.groupBy(flaws, ({ kind }) => kind)].map(([kind, [first]]) => (
+        <Chip key={kind} tone={FLAWS[kind].tone} icon={TriangleAlert} title={first?.reason}>
+          {FLAWS[kind].label}
+        </Chip>
+      ))}
+      {cut && (
+        <Chip tone="mark-cut" icon={Scissors} title={cut.isDropped ? 'It was not sent' : 'Less of it was sent'}>
+          {STAGES[cut.stage]} · {count(cut.saved)} saved
+        </Chip>
+      )}
     </>
   );
+}
+
+interface MessageCardProps extends Fold {
+  rows: Rows;
+  position: number;
+  row: Row;
+  target?: Target;
+}
+
+export function MessageCard({ rows: { view }, position, row: clipped, target, ...fold }: MessageCardProps): ReactElement {
+  const card = useRef<HTMLElement>(null);
+  const [asked, setAsked] = useState(0);
+  const [longer, setLonger] = useState<Row>();
+  const text = useInspector(({ filter, highlight }) => filter.text ?? highlight);
+  const limit = clipped.more > 0 ? Math.max(asked, target ? MORE : 0) : 0;
+  const row = longer ?? clipped;
+  const isComplete = fold.isOpen && (limit === 0 || longer !== undefined);
+  useEffect(() => {
+    if (limit > 0) attempt(ask('inspector.rows', { ...view, positions: [position], limit }).then(([whole]) => setLonger(whole)));
+  }, [view, position, limit]);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: a longer row has more text to highlight
+  useEffect(() => {
+    if (!card.current || !isComplete) return;
+    const { first, remove } = highlightIn(card.current, text);
+    target?.arrive(card.current, first);
+    return remove;
+  }, [text, target, isComplete, row]);
+
+  const { role, parts, cut, flaws = [], replaces, more } = row;
+  const wordsPart = parts.filter(({ type }) => type === 'passage')[target?.words?.passage ?? -1];
   return (
-    <Card heading={heading} tokens={tokens} {...fold}>
+    <Card ref={card} data-position={position} data-dropped={cut?.isDropped || undefined} heading={<Heading row={row} />} tokens={row.tokens} {...fold}>
+      {[...new Set(flaws.flatMap(({ kind, reason }) => (kind === 'unfenced-output' ? [] : reason)))].map((reason) => (
+        <p key={reason} className="flaw">
+          {reason}
+        </p>
+      ))}
       {parts.map((part, index) => (
         <div
           // biome-ignore lint/suspicious/noArrayIndexKey: the parts of a logged message never move
           key={index}
           className="part"
           style={toned(`zone-${zoneOf(part)}`)}
-          data-section={role === 'system' && part.type === 'passage' ? part.passage.source.name : undefined}
+          data-section={role === 'system' && parts.length > 1 && part.type === 'passage' ? part.passage.source.name : undefined}
         >
-          <Part id={id} part={part} />
+          <Part id={view.id} part={part} words={part === wordsPart ? target?.words : undefined} />
         </div>
       ))}
-    </Card>
-  );
-}
-
-export function ToolsCard({
-  tools,
-  tokens,
-  ...fold
-}: Fold & { tools: ToolDefinition[]; tokens: number }): ReactElement {
-  const heading = (
-    <>
-      <code className="role">tools</code>
-      <ZoneChip zone="system" />
-      <span className="grow clip muted">{tools.map(({ name }) => name).join(', ')}</span>
-    </>
-  );
-  return (
-    <Card heading={heading} tokens={tokens} {...fold}>
-      {tools.map(({ name, description, schema }) => (
-        <pre key={name} className="part" style={toned('zone-system')}>
-          <strong>{name}</strong> {description}
-          {'\n'}
-          <span className="muted">{JSON.stringify(schema)}</span>
-        </pre>
-      ))}
+      {more > 0 && (
+        <button type="button" className="link" onClick={() => setAsked(limit + MORE)}>
+          Show more ({count(more)} characters left)
+        </button>
+      )}
+      {replaces && (
+        <button type="button" className="link" onClick={() => useInspector.setState({ filter: { seqs: [...replaces, row.seq] } })}>
+          Show the {counted(replaces.length, 'message')} that this replaced
+        </button>
+      )}
     </Card>
   );
 }

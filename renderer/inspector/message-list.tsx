@@ -1,82 +1,147 @@
-import { CircleAlert } from 'lucide-react';
-import { type ReactElement, type ReactNode, useCallback, useState } from 'react';
+import { CircleAlert, SearchX } from 'lucide-react';
+import { type ReactElement, type ReactNode, useCallback, useEffect, useEffectEvent, useState } from 'react';
 import { Virtuoso } from 'react-virtuoso';
-import type { CountedMessage, Inspection } from '../../shared/api/inspector.ts';
+import type { Filter, Outline, View } from '../../shared/api/inspector.ts';
 import { ask } from '../api.ts';
 import type { Step } from '../tasks/story.ts';
 import { EmptyState } from '../ui/empty-state.tsx';
-import { count } from '../ui/format.ts';
+import { attempt } from '../ui/toast.tsx';
 import { useLoaded } from '../ui/use-loaded.ts';
-import { MessageCard, ToolsCard } from './message-card.tsx';
+import { type Fold, RestCard, ToolsCard } from './card.tsx';
+import { Figures } from './figures.tsx';
+import { FilterBar, isFiltering } from './filter-bar.tsx';
+import { useInspector } from './inspector-store.ts';
+import { MessageCard, type Target } from './message-card.tsx';
+import { focusOn, marksIn, reveal, whenSettled } from './reveal.ts';
+import { Rows, useRow } from './rows.ts';
+import { viewOf } from './steps.ts';
 
-type Row = CountedMessage | 'tools' | 'divider';
+/** A step is read closely, and a long import is skimmed. */
+const OF_A_STEP = { characters: 110_000, overscan: 2000 };
+const OF_AN_IMPORT = { characters: 1500, overscan: 300 };
 
-function Totals({ inspection, step: { request, reply } }: { inspection: Inspection; step: Step }): ReactNode {
-  if (!request) return null;
-  const { messages, toolTokens, contextTokens } = inspection;
-  const { input, cached } = reply?.usage ?? {};
-  const estimate = messages.reduce((sum, { tokens }) => sum + tokens, toolTokens);
-  return (
-    <p className="totals number">
-      {messages.length} messages sent · {input ? count(input) : `about ${count(estimate)}`} of {count(contextTokens)}{' '}
-      tokens
-      {input ? ' by the provider’s count' : ''}
-      {cached ? ` · ${count(cached)} cached` : ''}
-    </p>
-  );
+interface Listing {
+  outline: Outline;
+  filter: Filter;
+  rows: Rows;
+  /** The row to open at. */
+  start: number;
 }
 
-export function MessageList({ id, step }: { id: string; step: Step }): ReactElement | undefined {
-  const { until } = step;
-  const upTo = step.request?.upTo ?? step.seq - 1;
-  const load = useCallback(
-    async () => ({ upTo, ...(await ask('inspector.messages', { id, upTo, until })) }),
-    [id, upTo, until],
-  );
-  const { value: inspection, error } = useLoaded(load);
-  const [flipped, setFlipped] = useState<ReadonlySet<string>>(new Set());
+async function listingOf(view: View, filter: Filter): Promise<Listing> {
+  const isStep = view.upTo !== undefined;
+  const [outline, positions] = await Promise.all([
+    ask('inspector.outline', view),
+    isFiltering(filter) ? ask('inspector.find', { ...view, filter }) : undefined,
+  ]);
+  const rows = new Rows(view, positions ?? outline.count, (isStep ? OF_A_STEP : OF_AN_IMPORT).characters);
+  const start = isStep && !positions ? Math.max(0, Math.min(outline.sent, outline.count - 1)) : 0;
+  await rows.load(start);
+  return { outline, filter, rows, start };
+}
+
+/** `isFlipped`: the user has folded or unfolded it. */
+function ListRow({ listing, index, isFlipped, ...rest }: Pick<Fold, 'onToggle'> & { listing: Listing; index: number; isFlipped: boolean; target?: Target }): ReactElement {
+  const { rows, filter } = listing;
+  const row = useRow(rows, index);
+  if (!row) return <div className="message waiting" />;
+  // What is the same at every step, or was not sent, starts folded.
+  const startsFolded = (row.role === 'system' || Boolean(row.cut?.isDropped)) && !isFiltering(filter) && rows.view.upTo !== undefined;
+  const isOpen = rest.target !== undefined || startsFolded === isFlipped;
+  return <MessageCard rows={rows} position={rows.positionAt(index)} row={row} isOpen={isOpen} {...rest} />;
+}
+
+export function MessageList({ id, step }: { id: string; step?: Step }): ReactNode {
+  const { upTo, until } = viewOf(id, step);
+  const filter = useInspector((state) => state.filter);
+  const sought = useInspector((state) => (state.soughtStep === undefined ? state.sought : undefined));
+  const { value: listing, error } = useLoaded(useCallback(() => listingOf({ id, upTo, until }, filter), [id, upTo, until, filter]));
+  const [flipped, setFlipped] = useState<ReadonlySet<number | string>>(new Set());
+  const [goal, setGoal] = useState<Target & { listing: Listing; count: number }>();
+  const target = goal?.listing.rows.view.upTo === listing?.rows.view.upTo && goal?.listing.filter === listing?.filter ? goal : undefined;
+
+  /** A row that is not drawn is reached by drawing the list anew around it, which no late height can throw off. */
+  async function goTo(to: Listing, { arrive, ...place }: Target): Promise<void> {
+    await to.rows.load(to.rows.indexOf(place.position));
+    const isDrawn = document.querySelector(`[aria-label="Messages"] [data-position="${place.position}"]`);
+    let hasArrived = false;
+    const once: Target['arrive'] = (card, hit) => {
+      if (!hasArrived) whenSettled(card, () => arrive(card, hit));
+      hasArrived = true;
+    };
+    setGoal((last) => ({ ...place, arrive: once, listing: to, count: (last?.count ?? 0) + (isDrawn ? 0 : 1) }));
+  }
+
+  async function jump(from: Listing, way: 1 | -1): Promise<void> {
+    const card = document.activeElement?.closest<HTMLElement>('[data-position]');
+    const marks = marksIn(card);
+    const next = marks[marks.indexOf(document.activeElement as HTMLElement) + way];
+    if (next) return focusOn(next);
+    const marked = await ask('inspector.find', { ...from.rows.view, filter: { ...from.filter, mark: from.filter.mark ?? 'any' } });
+    const here = Number(card?.dataset.position ?? target?.position);
+    const ordered = way === 1 ? marked : marked.toReversed();
+    const position = ordered.find((other) => (other - here) * way > 0) ?? ordered[0];
+    if (position === undefined) return;
+    await goTo(from, { position, arrive: (goal) => focusOn(marksIn(goal).at(way === 1 ? 0 : -1) ?? goal.querySelector('button')) });
+  }
+
+  const seek = useEffectEvent(async (within: Listing, { seq, words }: NonNullable<typeof sought>) => {
+    useInspector.setState({ sought: undefined });
+    const [position] = await ask('inspector.find', { ...within.rows.view, filter: { seqs: [seq] } });
+    if (position !== undefined) await goTo(within, { position, words, arrive: reveal });
+  });
+  useEffect(() => {
+    if (sought && listing?.filter === filter && listing.rows.view.upTo === upTo) attempt(seek(listing, sought));
+  }, [sought, listing, filter, upTo]);
+
   if (error) {
     return (
-      <EmptyState icon={CircleAlert} title="This step cannot be shown">
+      <EmptyState icon={CircleAlert} title="These messages cannot be shown">
         {error}
       </EmptyState>
     );
   }
-  if (!inspection) return undefined;
+  if (!listing) return null;
 
-  const { messages, following, tools, toolTokens } = inspection;
-  const before: Row[] = [...(tools.length > 0 ? ['tools' as const] : []), ...messages];
-  const rows: Row[] = following.length > 0 ? [...before, 'divider', ...following] : before;
-  const keyOf = (row: Row): string => (typeof row === 'string' ? row : `${row.seq} ${row.role}`);
-  const contentOf = (row: Row): ReactNode => {
-    if (row === 'divider')
-      return (
-        <p className="divider">{step.request ? 'Sent up to here · the reply and its results follow' : 'This call'}</p>
-      );
-    const key = keyOf(row);
-    // What is the same at every step starts folded.
-    const isOpen = (row === 'tools' || row.role === 'system') === flipped.has(key);
-    const fold = { isOpen, onToggle: () => setFlipped(flipped.symmetricDifference(new Set([key]))) };
-    return row === 'tools' ? (
-      <ToolsCard tools={tools} tokens={toolTokens} {...fold} />
-    ) : (
-      <MessageCard id={id} message={row} {...fold} />
+  const { outline, rows, start } = listing;
+  const isFiltered = isFiltering(listing.filter);
+  const toggle = (key: number | string) => () => {
+    if (key === target?.position) setGoal({ ...target, position: -1 });
+    else setFlipped(flipped.symmetricDifference(new Set([key])));
+  };
+  const contentOf = (index: number): ReactNode => {
+    const position = rows.positionAt(index);
+    const isTop = index === 0 && !isFiltered;
+    return (
+      <>
+        {isTop && outline.rest && <RestCard rest={outline.rest} isOpen={flipped.has('rest')} onToggle={toggle('rest')} />}
+        {isTop && outline.tools.length > 0 && <ToolsCard outline={outline} isOpen={flipped.has('tools')} onToggle={toggle('tools')} />}
+        {position === outline.sent && <p className="divider">{step?.request ? 'Sent up to here · the reply and its results follow' : 'This call'}</p>}
+        <ListRow listing={listing} index={index} isFlipped={flipped.has(position)} onToggle={toggle(position)} target={position === target?.position ? target : undefined} />
+      </>
     );
   };
   return (
     <>
-      <Totals inspection={inspection} step={step} />
-      <Virtuoso
-        key={`${inspection.upTo} ${following.length}`}
-        className="scroll"
-        role="region"
-        aria-label="Messages"
-        data={rows}
-        initialTopMostItemIndex={following.length > 0 ? before.length : rows.length - 1}
-        increaseViewportBy={2000}
-        computeItemKey={(_index, row) => keyOf(row)}
-        itemContent={(_index, row) => contentOf(row)}
-      />
+      <Figures outline={outline} step={step} shown={isFiltered ? rows.count : undefined} />
+      <FilterBar outline={outline} onJump={(way) => attempt(jump(listing, way))} />
+      {rows.count === 0 ? (
+        <EmptyState icon={SearchX} title="No message matches">
+          Change the search or clear the filters.
+        </EmptyState>
+      ) : (
+        <Virtuoso
+          key={JSON.stringify([rows.view.upTo, outline.count, listing.filter, goal?.count ?? 0])}
+          className="scroll"
+          role="region"
+          aria-label="Messages"
+          totalCount={rows.count}
+          initialTopMostItemIndex={target && target.position >= 0 ? rows.indexOf(target.position) : start}
+          defaultItemHeight={80}
+          increaseViewportBy={(step ? OF_A_STEP : OF_AN_IMPORT).overscan}
+          itemContent={contentOf}
+        />
+      )}
     </>
   );
 }

@@ -6,6 +6,8 @@ import { EmptyState } from '../ui/empty-state.tsx';
 import { Checkbox } from '../ui/field.tsx';
 import { count } from '../ui/format.ts';
 import { useLoaded } from '../ui/use-loaded.ts';
+import { indented } from './labels.ts';
+import { LongText } from './long-text.tsx';
 
 /** The request's body as it went on the wire. */
 export function RawView({ id, step: { request, reply } }: { id: string; step: Step }): ReactElement {
@@ -16,7 +18,7 @@ export function RawView({ id, step: { request, reply } }: { id: string; step: St
   if (!request) {
     return (
       <EmptyState icon={Unplug} title="No request of ours">
-        An MCP client talks to its own model. Messages shows what it was given.
+        An MCP client talks to its own model, and a replay has none. Messages shows the calls and their results.
       </EmptyState>
     );
   }
@@ -35,6 +37,7 @@ export function RawView({ id, step: { request, reply } }: { id: string; step: St
         <Checkbox label="Indent" checked={isIndented} onChange={({ target }) => setIndented(target.checked)} />
       </div>
       <div className="scroll raw stack">
+        {reply?.fault && <p className="muted">{reply.fault}</p>}
         {reply?.raw !== undefined && (
           <section aria-label="Raw reply">
             <h3>The reply as the model wrote it</h3>
@@ -43,7 +46,7 @@ export function RawView({ id, step: { request, reply } }: { id: string; step: St
         )}
         <section aria-label="Request body">
           {reply?.raw !== undefined && <h3>The request</h3>}
-          <pre>{isIndented && body ? JSON.stringify(JSON.parse(body), null, 2) : body}</pre>
+          <LongText text={isIndented ? indented(body) : body} />
         </section>
       </div>
     </>

@@ -1,30 +1,51 @@
-import { Plus } from 'lucide-react';
-import type { ReactElement } from 'react';
+import { FileInput, Plus } from 'lucide-react';
+import { type ReactElement, useState } from 'react';
 import { Virtuoso } from 'react-virtuoso';
+import type { ConversationSummary } from '../../shared/progress.ts';
+import { ImportDialog, openImport } from '../histories/import-dialog.tsx';
+import { KINDS } from '../histories/kinds.ts';
+import { SearchResults } from '../histories/search-results.tsx';
 import { showConversation, usePlace } from '../place.ts';
 import { IconButton } from '../ui/button.tsx';
+import { toned } from '../ui/chip.tsx';
 import { when } from '../ui/format.ts';
 import { StatusSign } from './status-sign.tsx';
 import { useTasks } from './task-store.ts';
 
+function Sign({ kind, status }: Pick<ConversationSummary, 'kind' | 'status'>): ReactElement {
+  const sign = KINDS[kind];
+  if (!sign || (kind === 'tap' && status !== 'done')) return <StatusSign status={status} />;
+  return (
+    <span className="status-sign" style={toned('muted')}>
+      <sign.icon size={13} />
+      {sign.label}
+    </span>
+  );
+}
+
 export function ConversationList(): ReactElement {
   const conversations = useTasks((tasks) => tasks.conversations);
   const shown = usePlace((place) => place.conversation);
+  const [search, setSearch] = useState('');
   return (
     <section className="pane conversations" aria-label="Conversations">
       <header className="pane-bar">
         <h2 className="grow clip">Conversations</h2>
+        <IconButton icon={FileInput} label="Import a history" onClick={openImport} />
         <IconButton icon={Plus} label="New task" onClick={() => showConversation()} />
       </header>
-      {conversations.length === 0 && (
-        <p className="muted">Each task that you start is kept here, with all that the model was sent.</p>
+      <ImportDialog />
+      {conversations.length === 0 ? (
+        <p className="muted">Each task that you start is kept here, with all that the model was sent. To inspect another agent’s history, drop its file here.</p>
+      ) : (
+        <input type="search" className="search-all" aria-label="Search all conversations" placeholder="Search all" maxLength={500} value={search} onChange={({ target }) => setSearch(target.value)} />
       )}
-      <Virtuoso
+      {search.trim() && conversations.length > 0 ? <SearchResults text={search} ids={conversations.map(({ id }) => id).join()} /> : <Virtuoso
         className="scroll"
         tabIndex={-1}
         data={conversations}
         computeItemKey={(_index, { id }) => id}
-        itemContent={(_index, { id, title, status, created }) => (
+        itemContent={(_index, { id, kind, title, status, created }) => (
           <button
             type="button"
             className="conversation"
@@ -34,13 +55,13 @@ export function ConversationList(): ReactElement {
           >
             <span className="clip">{title}</span>
             <span className="row">
-              <StatusSign status={status} />
+              <Sign kind={kind} status={status} />
               <span className="grow" />
               <span className="number">{when(created)}</span>
             </span>
           </button>
         )}
-      />
+      />}
     </section>
   );
 }

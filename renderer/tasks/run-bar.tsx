@@ -1,24 +1,18 @@
-import { Download, FlaskConical, Pause, Play, Square } from 'lucide-react';
+import { FlaskConical, Pause, Play, Square } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
 import { type ConversationSummary, type Progress, statusOf, userHasBrowser } from '../../shared/progress.ts';
 import { ask } from '../api.ts';
+import { ConversationActions } from '../histories/conversation-actions.tsx';
 import { Button, IconButton } from '../ui/button.tsx';
 import { Chip } from '../ui/chip.tsx';
 import { Notice } from '../ui/notice.tsx';
-import { saveFile } from '../ui/save-file.ts';
 import { attempt } from '../ui/toast.tsx';
 import { StatusSign } from './status-sign.tsx';
 
-export function RunBar({
-  summary: { id, title, kind },
-  progress,
-}: {
-  summary: ConversationSummary;
-  progress: Progress;
-}): ReactElement {
+export function RunBar({ summary, progress }: { summary: ConversationSummary; progress: Progress }): ReactElement {
+  const { id, title, kind } = summary;
   const isRunning = progress.run !== undefined && kind !== 'mcp';
-  const exportIt = async (): Promise<void> =>
-    saveFile(`chaperone-${id}.json`, await ask('tasks.export', { id }), 'application/json');
+  const stop = (): void => attempt(ask(kind === 'replay' ? 'replay.stop' : 'tasks.stop', { id }));
   return (
     <header className="pane-bar">
       <h2 className="clip" title={title}>
@@ -34,11 +28,11 @@ export function RunBar({
         <StatusSign status={statusOf(progress)} />
       </span>
       <span className="bar-buttons">
-        {isRunning && !progress.pause && (
+        {isRunning && kind !== 'replay' && !progress.pause && (
           <IconButton icon={Pause} label="Pause" onClick={() => attempt(ask('tasks.pause', { id }))} />
         )}
-        {isRunning && <IconButton icon={Square} label="Stop" onClick={() => attempt(ask('tasks.stop', { id }))} />}
-        <IconButton icon={Download} label="Export" onClick={() => attempt(exportIt())} />
+        {isRunning && <IconButton icon={Square} label="Stop" onClick={stop} />}
+        <ConversationActions summary={summary} />
       </span>
     </header>
   );

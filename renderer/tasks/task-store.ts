@@ -22,12 +22,16 @@ const isShown = (id?: string): boolean => id === usePlace.getState().conversatio
 
 /** Events that came while the log was being fetched. */
 let early: LogEvent[] | undefined;
+let listed: Promise<unknown> = Promise.resolve();
 
 async function follow(): Promise<void> {
   const id = usePlace.getState().conversation;
   const mine: LogEvent[] = [];
   early = mine;
-  const loaded = await ask('tasks.follow', { id }).then(
+  await listed;
+  // An imported list may be huge, so the inspector reads it by the page.
+  const isList = useTasks.getState().conversations.some((summary) => summary.id === id && summary.importedFormat);
+  const loaded = await ask('tasks.follow', { id: isList ? undefined : id }).then(
     (events) => ({ events: [...events, ...mine.filter(({ seq }) => seq > events.length)], failure: undefined }),
     (error) => ({ failure: messageOf(error) }),
   );
@@ -37,7 +41,9 @@ async function follow(): Promise<void> {
 }
 
 onOpen(() => {
-  attempt(ask('tasks.list').then((conversations) => useTasks.setState({ conversations })));
+  const listing = ask('tasks.list').then((conversations) => useTasks.setState({ conversations }));
+  attempt(listing);
+  listed = listing.catch(() => {});
   void follow();
 });
 
@@ -47,7 +53,12 @@ usePlace.subscribe((place, before) => {
   void follow();
 });
 
-on('conversations', (conversations) => useTasks.setState({ conversations }));
+on('conversations', (conversations) => {
+  const holdsShown = (list: ConversationSummary[]): boolean => list.some(({ id }) => isShown(id));
+  const isDeleted = holdsShown(useTasks.getState().conversations) && !holdsShown(conversations);
+  if (isDeleted) usePlace.setState({ conversation: undefined, step: undefined });
+  useTasks.setState({ conversations });
+});
 on('writing', ({ id, text }) => isShown(id) && useTasks.setState({ writing: text }));
 on('frame', ({ id, frame }) => isShown(id) && useTasks.setState({ frame }));
 on('logged', ({ id, event }) => {

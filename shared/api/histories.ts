@@ -1,1 +1,47 @@
-export const historyCalls = {};
+import { z } from 'zod';
+import { BadInput } from '../problem.ts';
+import { call } from './call.ts';
+
+const MAX_IMPORT_MEGABYTES = 500;
+
+export function checkImportSize(name: string, bytes: number): void {
+  const megabytes = Math.ceil(bytes / 1e6);
+  if (megabytes > MAX_IMPORT_MEGABYTES) {
+    throw new BadInput(`${name} has ${megabytes} MB, and the limit is ${MAX_IMPORT_MEGABYTES} MB: split it.`);
+  }
+}
+
+const Id = z.object({ id: z.string() });
+
+export const Found = Id.extend({
+  title: z.string(),
+  /** The subagent's conversation that it is in. */
+  child: z.string().optional(),
+  /** Absent for a hit in the title. */
+  seq: z.number().optional(),
+  /** What stands before the hit, the hit, and what follows. */
+  excerpt: z.tuple([z.string(), z.string(), z.string()]),
+});
+export type Found = z.infer<typeof Found>;
+
+export const TapState = z.object({ baseUrl: z.string(), token: z.string(), model: z.string() }).nullable();
+export type TapState = z.infer<typeof TapState>;
+
+export const historyCalls = {
+  /** A file comes in pieces, and is then imported. A window imports one at a time. */
+  'histories.begin': call(z.object({ name: z.string(), size: z.number().int().nonnegative() }), z.void()),
+  'histories.upload': call(z.object({ offset: z.number().int(), base64: z.string() }), z.void()),
+  /** Gives the ids of the new conversations. */
+  'histories.import': call(z.void(), z.array(z.string())),
+  'histories.cancel': call(z.void(), z.void()),
+  'histories.export': call(Id.extend({ as: z.enum(['json', 'html']) }), z.string()),
+  'histories.rename': call(Id.extend({ title: z.string().trim().min(1, 'write a title') }), z.void()),
+  'histories.delete': call(Id, z.void()),
+  'histories.search': call(z.object({ text: z.string().max(500) }), z.array(Found)),
+  'replay.start': call(Id, Id),
+  'replay.stop': call(Id, z.void()),
+  'tap.get': call(z.void(), TapState),
+  /** `model` is the id of the entry in the settings whose provider gets the calls. Port 0 is any free one. */
+  'tap.start': call(z.object({ model: z.string(), port: z.number().int().min(0).max(65_535) }), TapState),
+  'tap.stop': call(z.void(), TapState),
+};

@@ -5,10 +5,18 @@ export function register(program: Command): void {
     .command('export')
     .description("print a conversation in Chaperone's format")
     .argument('<id>')
+    .option('--html', 'print one self-contained page instead')
     .option('--json', 'changes nothing: an export is JSON')
-    .action(async (id: string) => {
-      const { withStore } = await import('../with-store.ts');
-      const { exportConversation } = await import('../../store/export-conversation.ts');
-      withStore((store) => console.log(exportConversation(store, id)));
+    .action(async (id: string, { html }: { html?: boolean }) => {
+      const { CLOSED, endRun } = await import('../../workbench/end-run.ts');
+      const { HomeParts } = await import('../../workbench/home-parts.ts');
+      const { exportConversation } = await import('../../workbench/histories/jobs.ts');
+      const parts = new HomeParts('command');
+      try {
+        for (const log of parts.store.claimAbandoned()) endRun(log, CLOSED);
+        console.log(await exportConversation(parts, id, html ? 'html' : 'json'));
+      } finally {
+        await parts.close();
+      }
     });
 }

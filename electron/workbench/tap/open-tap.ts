@@ -18,6 +18,8 @@ export interface TapOptions extends RecorderOptions {
   secrets?: Secrets;
   port?: number;
   token?: string;
+  /** It does not keep the process alive. */
+  isBackground?: boolean;
 }
 
 export interface Tap {
@@ -114,6 +116,7 @@ export async function openTap(parts: HomeParts, options: TapOptions): Promise<Ta
     working.add(work);
   });
   const port = await listenAsOwn(server, options.port);
+  if (options.isBackground) server.unref().on('connection', (socket) => socket.unref());
   return {
     port,
     token,
