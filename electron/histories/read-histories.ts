@@ -25,5 +25,7 @@ export function readHistories(values: unknown[], name: string): History[] {
   const fault = histories.indexOf(undefined);
   if (fault === -1 && histories.length > 0) return histories.filter((history) => history !== undefined);
   const place = histories.some(Boolean) ? `entry ${fault + 1}` : 'its top level';
-  throw new BadInput(`${name} is no history: ${place} has no messages, nor a field such as "messages", "input" or "contents" with any.`);
+  throw new BadInput(
+    `${name} is no history: ${place} has no messages, nor a field such as "messages", "input" or "contents" with any.`,
+  );
 }

@@ -22,10 +22,14 @@ function endOfString(text: string, start: number): number {
 
 /** The first fault in a stretch that is not JSON. It gives the place and never the text, which may hold a secret. */
 function faultIn(text: string, start: number, end: number, name: string): BadInput {
-  let fault = new BadInput(`${name} is cut short: it ends at ${placeOf(text, end)}, within what starts at ${placeOf(text, start)}.`);
+  let fault = new BadInput(
+    `${name} is cut short: it ends at ${placeOf(text, end)}, within what starts at ${placeOf(text, start)}.`,
+  );
   const stretch = text.slice(start, end).trimEnd();
   const onError = (code: ParseError['error'], offset: number, length: number): never => {
-    const cause = printParseErrorCode(code).replace(/\B[A-Z]/g, ' $&').toLowerCase();
+    const cause = printParseErrorCode(code)
+      .replace(/\B[A-Z]/g, ' $&')
+      .toLowerCase();
     const isAtEnd = end === text.length && offset + length >= stretch.length && !/[\]}]$/.test(stretch.slice(offset));
     if (!isAtEnd) fault = new BadInput(`${name} is not JSON: ${cause} at ${placeOf(text, start + offset)}.`);
     throw fault;
@@ -67,7 +71,8 @@ export function readJsonValues(text: string, name: string): unknown[] {
       at = closing === -1 ? -1 : closing + (sign === '//' ? 1 : 2);
     } else if (sign === '{' || sign === '[') {
       if (depth++ === 0) start = index;
-      if (depth > MAX_DEPTH) throw new BadInput(`${name} nests deeper than ${MAX_DEPTH} levels, at ${placeOf(text, index)}.`);
+      if (depth > MAX_DEPTH)
+        throw new BadInput(`${name} nests deeper than ${MAX_DEPTH} levels, at ${placeOf(text, index)}.`);
     } else if (depth === 0) {
       throw new BadInput(`${name} is no history: a JSON object or array should start at ${placeOf(text, index)}.`);
     } else if (sign === '"') at = endOfString(text, index);

@@ -10,14 +10,18 @@ function currentBranch(entries: Fields[]): Fields[] {
   if (!entries.some(({ parentId }) => parentId)) return entries;
   const byId = new Map(entries.map((entry) => [entry.id, entry]));
   const branch = new Set<Fields>();
-  for (let entry = entries.at(-1); entry && !branch.has(entry); entry = byId.get(entry.parentId ?? null)) branch.add(entry);
+  for (let entry = entries.at(-1); entry && !branch.has(entry); entry = byId.get(entry.parentId ?? null))
+    branch.add(entry);
   return [...branch].reverse();
 }
 
 function turnsOf(entry: Fields): Turn[] {
   const message = fieldsOf(entry.message ?? entry);
   if (message.role === 'bashExecution') {
-    return readMessage({ role: 'user', content: `$ ${firstString(message.command) ?? ''}\n${firstString(message.output) ?? ''}` });
+    return readMessage({
+      role: 'user',
+      content: `$ ${firstString(message.command) ?? ''}\n${firstString(message.output) ?? ''}`,
+    });
   }
   if (typeof message.summary === 'string') return readMessage({ role: 'user', content: message.summary });
   if (entry.type === 'custom_message' || message.role === 'custom') return readMessage({ ...message, role: 'user' });
@@ -28,7 +32,12 @@ export function readPi(entries: Fields[]): History {
   const read = new Map(currentBranch(entries).map((entry) => [entry, turnsOf(entry)]));
   return {
     format: 'pi',
-    model: firstString(...entries.slice(-50).reverse().map((entry) => fieldsOf(entry.message).model ?? entry.modelId)),
+    model: firstString(
+      ...entries
+        .slice(-50)
+        .reverse()
+        .map((entry) => fieldsOf(entry.message).model ?? entry.modelId),
+    ),
     turns: [...read.values()].flat(),
     tools: [],
     rest: entries.filter((entry) => !read.get(entry)?.length),

@@ -15,15 +15,26 @@ function attributesOf(given: unknown): Fields {
   return Object.fromEntries(given.map(fieldsOf).map(({ key, value }) => [firstString(key), plain(value)]));
 }
 
-const NESTING = ['resourceSpans', 'resource_spans', 'scopeSpans', 'scope_spans', 'spans', 'resourceLogs', 'scopeLogs', 'logRecords'];
+const NESTING = [
+  'resourceSpans',
+  'resource_spans',
+  'scopeSpans',
+  'scope_spans',
+  'spans',
+  'resourceLogs',
+  'scopeLogs',
+  'logRecords',
+];
 
 export function spansIn(value: unknown): Fields[] {
-  return listOf(value).filter(isFields).flatMap((entry) => {
-    const key = NESTING.find((name) => entry[name]);
-    if (key) return spansIn(entry[key]);
-    const span = entry.attributes ? entry : { attributes: entry };
-    return Object.keys(attributesOf(span.attributes)).some((name) => name.startsWith('gen_ai.')) ? [span] : [];
-  });
+  return listOf(value)
+    .filter(isFields)
+    .flatMap((entry) => {
+      const key = NESTING.find((name) => entry[name]);
+      if (key) return spansIn(entry[key]);
+      const span = entry.attributes ? entry : { attributes: entry };
+      return Object.keys(attributesOf(span.attributes)).some((name) => name.startsWith('gen_ai.')) ? [span] : [];
+    });
 }
 
 /** Older instrumentations number the messages in the attributes' names, as in `gen_ai.prompt.0.role`. */
@@ -39,7 +50,11 @@ function numbered(attributes: Fields, prefix: string): Fields[] {
 function messagesOf(attributes: Fields, name: string, older: string, role: string): unknown[] {
   const given = unquoted(attributes[`gen_ai.${name}.messages`] ?? attributes[older]);
   if (given !== undefined) return typeof given === 'string' ? [{ role, content: given }] : listOf(given).map(unquoted);
-  return numbered(attributes, older).map((message) => ({ role, ...message, tool_calls: numbered(message, 'tool_calls') }));
+  return numbered(attributes, older).map((message) => ({
+    role,
+    ...message,
+    tool_calls: numbered(message, 'tool_calls'),
+  }));
 }
 
 /** Between those two conventions, each message was an event of the span. */
@@ -76,7 +91,9 @@ function historyOfSpan(span: Fields): History {
 
 /** A trace has a span for each step, and each repeats the one before. Only the longest of such a row is kept. */
 export function readSpans(spans: Fields[]): History[] {
-  const read = spans.map(historyOfSpan).map((history) => ({ history, gist: `${history.turns.map(gistOf).join('\n')}\n` }));
+  const read = spans
+    .map(historyOfSpan)
+    .map((history) => ({ history, gist: `${history.turns.map(gistOf).join('\n')}\n` }));
   const sorted = read.toSorted((a, b) => Number(a.gist > b.gist) - Number(a.gist < b.gist));
   const repeated = new Set(sorted.filter(({ gist }, at) => sorted[at + 1]?.gist.startsWith(gist)));
   return read.filter((entry) => entry.history.turns.length > 0 && !repeated.has(entry)).map(({ history }) => history);

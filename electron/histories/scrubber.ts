@@ -11,7 +11,7 @@ const SHAPES = Object.entries({
   'private key':
     /(?<value>-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----[\w+/=\s\\]{20,}(?:-----END [A-Z ]{0,20}PRIVATE KEY-----)?)/g,
   'API key':
-    /\b(?<value>sk-[\w-]{20,}|[sr]k_(?:live|test)_\w{16,}|AIza[\w-]{35}|gh[pousr]_\w{30,}|github_pat_\w{30,}|glpat-[\w-]{20,}|xox[abprs]-[\w-]{10,}|(?:AKIA|ASIA)[A-Z\d]{16}\b|hf_[A-Za-z\d]{30,}|npm_[A-Za-z\d]{36})/g,
+    /\b(?<value>sk-(?=[\w-]{0,60}[\dA-Z])[\w-]{20,}|[sr]k_(?:live|test)_\w{16,}|AIza[\w-]{35}|gh[pousr]_\w{30,}|github_pat_\w{30,}|glpat-[\w-]{20,}|xox[abprs]-[\w-]{10,}|(?:AKIA|ASIA)[A-Z\d]{16}\b|hf_[A-Za-z\d]{30,}|npm_[A-Za-z\d]{36})/g,
   token: /\b(?<value>eyJ[\w-]{8,2000}\.eyJ[\w-]{8,8000}\.[\w-]{8,})/g,
   'bearer token': /\b(?:Bearer|Authorization: Basic) (?<value>(?=[\w.~+/-]{0,40}\d)[\w.~+/-]{16,}=*)/g,
   'password in an address': /:\/\/[\w.%+-]{1,64}:(?<value>[^\s/@:"'<>\\{}$]{4,128})@/g,

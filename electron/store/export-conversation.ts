@@ -72,14 +72,17 @@ function checkBlobs(blobs: BlobRow[], what: string): void {
 function checkEvents(events: LogEvent[], what: string): void {
   const [first] = events;
   const isList = first?.type === 'history';
-  const fault = events.findIndex(({ seq, type }, at) => seq !== at + 1 || (isList && at > 0 && type !== 'history-message'));
+  const fault = events.findIndex(
+    ({ seq, type }, at) => seq !== at + 1 || (isList && at > 0 && type !== 'history-message'),
+  );
   if (fault !== -1) throw new BadInput(`${what} is damaged: events[${fault}] is out of place.`);
   if (isList && first.count !== events.length - 1) throw new BadInput(`${what} is damaged: messages are missing.`);
 }
 
 export function readArchive(value: unknown, what: string): Archive {
   const version = z.object({ version: z.number() }).safeParse(value).data?.version ?? VERSION;
-  if (version > VERSION) throw new BadInput(`${what} is from a newer Chaperone (format ${version}): update to open it.`);
+  if (version > VERSION)
+    throw new BadInput(`${what} is from a newer Chaperone (format ${version}): update to open it.`);
   const { children, ...written } = parseInput(Written, value, what);
   const blobs = written.blobs.map(({ text, base64 = '', ...blob }) => ({
     ...blob,
@@ -90,4 +93,5 @@ export function readArchive(value: unknown, what: string): Archive {
   return { ...written, blobs, children: children.map((child) => readArchive(child, what)) };
 }
 
-export const exportConversation = ({ records }: { records: Records }, id: string): string => writeArchive(archiveOf(records, id));
+export const exportConversation = ({ records }: { records: Records }, id: string): string =>
+  writeArchive(archiveOf(records, id));

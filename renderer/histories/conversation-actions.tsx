@@ -46,11 +46,19 @@ function Asking({ verb, act, onClose, children }: AskingProps): ReactElement {
   );
 }
 
-export function ConversationActions({ summary: { id, title, kind, status } }: { summary: ConversationSummary }): ReactElement {
+export function ConversationActions({
+  summary: { id, title, kind, status },
+}: {
+  summary: ConversationSummary;
+}): ReactElement {
   const [asking, setAsking] = useState<AskingProps['verb']>();
   const close = (): void => setAsking(undefined);
   const save = async (as: 'json' | 'html'): Promise<void> =>
-    saveFile(`chaperone-${id}.${as}`, await ask('histories.export', { id, as }), as === 'json' ? 'application/json' : 'text/html');
+    saveFile(
+      `chaperone-${id}.${as}`,
+      await ask('histories.export', { id, as }),
+      as === 'json' ? 'application/json' : 'text/html',
+    );
   const replay = async (): Promise<void> => showConversation((await ask('replay.start', { id })).id);
   return (
     <>
@@ -73,13 +81,20 @@ export function ConversationActions({ summary: { id, title, kind, status } }: { 
         </DropdownMenu.Portal>
       </DropdownMenu.Root>
       {asking === 'Rename' && (
-        <Asking verb="Rename" act={(form) => ask('histories.rename', { id, title: String(form.get('title')) })} onClose={close}>
+        <Asking
+          verb="Rename"
+          act={(form) => ask('histories.rename', { id, title: String(form.get('title')) })}
+          onClose={close}
+        >
           <TextField label="Title" name="title" defaultValue={title} maxLength={120} required />
         </Asking>
       )}
       {asking === 'Delete' && (
         <Asking verb="Delete" act={() => ask('histories.delete', { id })} onClose={close}>
-          <p>“{title}” is stopped and erased from this disk, with its downloads and its subagents’ conversations. This cannot be undone.</p>
+          <p>
+            “{title}” is stopped and erased from this disk, with its downloads and its subagents’ conversations. This
+            cannot be undone.
+          </p>
         </Asking>
       )}
     </>

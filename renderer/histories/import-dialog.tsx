@@ -23,7 +23,10 @@ async function importFile(file: File): Promise<void> {
   useImport.setState({ doing: `Reading ${name}…` });
   await ask('histories.begin', { name, size });
   for (let offset = 0; offset < size; offset += PIECE_BYTES) {
-    await ask('histories.upload', { offset, base64: (await file.slice(offset, offset + PIECE_BYTES).bytes()).toBase64() });
+    await ask('histories.upload', {
+      offset,
+      base64: (await file.slice(offset, offset + PIECE_BYTES).bytes()).toBase64(),
+    });
   }
   useImport.setState({ doing: `Checking ${name} against the rules…` });
   showConversation((await ask('histories.import'))[0]);
@@ -80,11 +83,26 @@ function ImportForm(): ReactElement {
       </p>
       <Field label="Choose files">
         {(control) => (
-          <input {...control} type="file" multiple value="" disabled={isBusy} onChange={({ target }) => void importFiles([...(target.files ?? [])])} />
+          <input
+            {...control}
+            type="file"
+            multiple
+            value=""
+            disabled={isBusy}
+            onChange={({ target }) => void importFiles([...(target.files ?? [])])}
+          />
         )}
       </Field>
       <Field label="Or paste it here">
-        {(control) => <textarea {...control} rows={7} spellCheck={false} value={text} onChange={({ target }) => setText(target.value)} />}
+        {(control) => (
+          <textarea
+            {...control}
+            rows={7}
+            spellCheck={false}
+            value={text}
+            onChange={({ target }) => setText(target.value)}
+          />
+        )}
       </Field>
       {errors.map((error) => (
         <Notice key={error} tone="danger">

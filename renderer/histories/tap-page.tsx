@@ -15,7 +15,11 @@ function Copyable({ label, value }: { label: string; value: string }): ReactElem
   return (
     <div className="copyable">
       <TextField label={label} value={value} readOnly onFocus={({ target }) => target.select()} />
-      <IconButton icon={Copy} label={`Copy the ${label}`} onClick={() => attempt(navigator.clipboard.writeText(value))} />
+      <IconButton
+        icon={Copy}
+        label={`Copy the ${label}`}
+        onClick={() => attempt(navigator.clipboard.writeText(value))}
+      />
     </div>
   );
 }
@@ -28,13 +32,21 @@ export function TapPage({ overview }: { overview: Overview }): ReactNode {
   return (
     <>
       <p className="muted">
-        Point any agent at the tap, and its prompts appear live under Tasks, grouped into conversations. The tap forwards
-        each call unchanged to a provider of yours and adds your key, so the agent needs none.
+        Point any agent at the tap, and its prompts appear live under Tasks, grouped into conversations. The tap
+        forwards each call unchanged to a provider of yours and adds your key, so the agent needs none.
       </p>
       {models.length === 0 && <Notice>Connect a model first: the tap forwards to its provider.</Notice>}
       {tap === null && models.length > 0 && (
-        <Form label="Start the tap" onSubmit={(field) => ask('tap.start', { model: field('model'), port: Number(field('port')) }).then(setTap)}>
-          <SelectField label="Forward to" name="model" defaultValue={activeModelOf(overview)?.id} hint="The agent must speak this provider’s API, and names the model itself.">
+        <Form
+          label="Start the tap"
+          onSubmit={(field) => ask('tap.start', { model: field('model'), port: Number(field('port')) }).then(setTap)}
+        >
+          <SelectField
+            label="Forward to"
+            name="model"
+            defaultValue={activeModelOf(overview)?.id}
+            hint="The agent must speak this provider’s API, and names the model itself."
+          >
             {models.map(({ id, baseUrl, model }) => (
               <option key={id} value={id}>
                 {baseUrl} (the provider of {model})
@@ -47,7 +59,8 @@ export function TapPage({ overview }: { overview: Overview }): ReactNode {
       {tap && (
         <>
           <Notice tone="good" action={stop}>
-            The tap forwards to {models.find(({ id }) => id === tap.model)?.baseUrl ?? 'a model that has been removed'} until Chaperone is closed.
+            The tap forwards to {models.find(({ id }) => id === tap.model)?.baseUrl ?? 'a model that has been removed'}{' '}
+            until Chaperone is closed.
           </Notice>
           <Copyable label="Base URL" value={tap.baseUrl} />
           <Copyable label="API key" value={tap.token} />

@@ -12,7 +12,14 @@ export interface Fold {
   onToggle(): void;
 }
 
-export function Card({ isOpen, onToggle, heading, tokens, children, ...article }: Fold & ComponentProps<'article'> & { heading: ReactNode; tokens?: number }): ReactElement {
+export function Card({
+  isOpen,
+  onToggle,
+  heading,
+  tokens,
+  children,
+  ...article
+}: Fold & ComponentProps<'article'> & { heading: ReactNode; tokens?: number }): ReactElement {
   const Chevron = isOpen ? ChevronDown : ChevronRight;
   return (
     <article className="message" {...article}>

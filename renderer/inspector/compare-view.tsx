@@ -25,7 +25,8 @@ function Prefix({ compared: { broke, sharedTokens, tokens, first, second } }: { 
   }
   return (
     <Notice tone="warning">
-      In step {second} the prefix broke in {broke.index === 0 ? 'the tools' : `message ${broke.index} (${broke.label})`}, at character {count(broke.offset + 1)}. {shared}
+      In step {second} the prefix broke in {broke.index === 0 ? 'the tools' : `message ${broke.index} (${broke.label})`}
+      , at character {count(broke.offset + 1)}. {shared}
       <pre className="difference">
         {broke.same}
         <del>{broke.was}</del>
@@ -35,7 +36,11 @@ function Prefix({ compared: { broke, sharedTokens, tokens, first, second } }: { 
   );
 }
 
-function Change({ change: { same, label, was, now, tokens } }: { change: Comparison['changes'][number] }): ReactElement {
+function Change({
+  change: { same, label, was, now, tokens },
+}: {
+  change: Comparison['changes'][number];
+}): ReactElement {
   if (same) return <p className="divider">{counted(same, 'item')} unchanged</p>;
   const fate = was === undefined ? 'added' : now === undefined ? 'removed' : 'changed';
   return (
@@ -58,13 +63,20 @@ export function CompareView({ id, step, steps }: { id: string; step: Step; steps
   const [earlier, later] = other.number < step.number ? [other, step] : [step, other];
   const [first, second, from, to] = [earlier.number, later.number, viewOf(id, earlier).upTo, viewOf(id, later).upTo];
   const load = useCallback(
-    async () => ({ first, second, ...(await ask('inspector.compare', { earlier: { id, upTo: from }, later: { id, upTo: to } })) }),
+    async () => ({
+      first,
+      second,
+      ...(await ask('inspector.compare', { earlier: { id, upTo: from }, later: { id, upTo: to } })),
+    }),
     [id, first, second, from, to],
   );
   const { value: compared, error } = useLoaded(load);
   if (others.length === 0 || error) {
     return (
-      <EmptyState icon={error ? CircleAlert : GitCompare} title={error ? 'These steps cannot be compared' : 'There is only one step'}>
+      <EmptyState
+        icon={error ? CircleAlert : GitCompare}
+        title={error ? 'These steps cannot be compared' : 'There is only one step'}
+      >
         {error ?? 'With two, this shows what changed between their requests and where the cached prefix broke.'}
       </EmptyState>
     );
@@ -73,7 +85,12 @@ export function CompareView({ id, step, steps }: { id: string; step: Step; steps
     <>
       <label className="filter-bar row">
         <span className="number">Step {step.number} against</span>
-        <select aria-label="Step to compare with" data-set value={other.number} onChange={({ target }) => setChosen(Number(target.value))}>
+        <select
+          aria-label="Step to compare with"
+          data-set
+          value={other.number}
+          onChange={({ target }) => setChosen(Number(target.value))}
+        >
           {others.map(({ number }) => (
             <option key={number} value={number}>
               step {number}
@@ -89,7 +106,15 @@ export function CompareView({ id, step, steps }: { id: string; step: Step; steps
           aria-label="Comparison"
           data={[undefined, ...compared.changes]}
           increaseViewportBy={600}
-          itemContent={(_index, change) => (change ? <Change change={change} /> : <div className="raw"><Prefix compared={compared} /></div>)}
+          itemContent={(_index, change) =>
+            change ? (
+              <Change change={change} />
+            ) : (
+              <div className="raw">
+                <Prefix compared={compared} />
+              </div>
+            )
+          }
         />
       )}
     </>

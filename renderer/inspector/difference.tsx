@@ -3,7 +3,8 @@ import { type ReactElement, useMemo } from 'react';
 
 const CONTEXT = 120;
 
-const abridged = (text: string): string => (text.length > 3 * CONTEXT ? `${text.slice(0, CONTEXT)} […] ${text.slice(-CONTEXT)}` : text);
+const abridged = (text: string): string =>
+  text.length > 3 * CONTEXT ? `${text.slice(0, CONTEXT)} […] ${text.slice(-CONTEXT)}` : text;
 
 /** Two texts as one, with what went struck through and what came underlined. */
 export function Difference({ was = '', now = '' }: { was?: string; now?: string }): ReactElement {

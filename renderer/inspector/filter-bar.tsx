@@ -11,14 +11,28 @@ import { useKeys } from './use-keys.ts';
 export const isFiltering = (filter: Filter): boolean => Object.values(filter).some((value) => value !== undefined);
 
 type Options = [value: string, label: string][];
-const labelled = (signs: Record<string, { label: string }>): Options => Object.entries(signs).map(([value, { label }]) => [value, label]);
+const labelled = (signs: Record<string, { label: string }>): Options =>
+  Object.entries(signs).map(([value, { label }]) => [value, label]);
 const named = (names: string[]): Options => names.map((name) => [name, name]);
 
-function Choice({ name, label, options }: { name: 'zone' | 'mark' | 'source' | 'tool'; label: string; options: Options }): ReactNode {
+function Choice({
+  name,
+  label,
+  options,
+}: {
+  name: 'zone' | 'mark' | 'source' | 'tool';
+  label: string;
+  options: Options;
+}): ReactNode {
   const value = useInspector(({ filter }) => filter[name]) ?? '';
   if (options.length === 0 && !value) return null;
   return (
-    <select aria-label={`Filter by ${name}`} data-set={value ? '' : undefined} value={value} onChange={({ target }) => setFilter({ [name]: target.value || undefined })}>
+    <select
+      aria-label={`Filter by ${name}`}
+      data-set={value ? '' : undefined}
+      value={value}
+      onChange={({ target }) => setFilter({ [name]: target.value || undefined })}
+    >
       <option value="">{label}</option>
       {options.map(([option, words]) => (
         <option key={option} value={option}>
@@ -33,7 +47,9 @@ export function FilterBar({ outline, onJump }: { outline: Outline; onJump(way: 1
   const filter = useInspector((state) => state.filter);
   const search = useRef<HTMLInputElement>(null);
   useKeys({ n: () => onJump(1), N: () => onJump(-1), '/': () => search.current?.focus() });
-  const flaws = Flaw.shape.kind.options.flatMap((kind): Options => (outline.flaws[kind] ? [[kind, FLAWS[kind].label]] : []));
+  const flaws = Flaw.shape.kind.options.flatMap(
+    (kind): Options => (outline.flaws[kind] ? [[kind, FLAWS[kind].label]] : []),
+  );
   return (
     <search className="filter-bar row">
       <input
@@ -50,7 +66,9 @@ export function FilterBar({ outline, onJump }: { outline: Outline; onJump(way: 1
       <Choice name="mark" label="Mark" options={[['any', 'Any mark'], ...labelled(MARKS), ...flaws]} />
       <Choice name="source" label="Source" options={named(outline.sources)} />
       <Choice name="tool" label="Tool" options={named(outline.toolNames)} />
-      {isFiltering(filter) && <IconButton icon={X} label="Clear the filters" onClick={() => useInspector.setState({ filter: {} })} />}
+      {isFiltering(filter) && (
+        <IconButton icon={X} label="Clear the filters" onClick={() => useInspector.setState({ filter: {} })} />
+      )}
       <IconButton icon={ArrowUp} label="Previous mark (Shift+N)" onClick={() => onJump(-1)} />
       <IconButton icon={ArrowDown} label="Next mark (N)" onClick={() => onJump(1)} />
     </search>

@@ -42,17 +42,37 @@ function Stepper({ number, last, isPinned, onSelect }: Selection & { number: num
   useKeys({ '[': go(number - 1), ']': go(number + 1) });
   return (
     <span className="stepper">
-      <IconButton icon={ChevronLeft} label="Previous step" aria-keyshortcuts="[" disabled={number <= 1} onClick={go(number - 1)} />
+      <IconButton
+        icon={ChevronLeft}
+        label="Previous step"
+        aria-keyshortcuts="["
+        disabled={number <= 1}
+        onClick={go(number - 1)}
+      />
       <span className="number">
         Step {number} of {last}
       </span>
-      <IconButton icon={ChevronRight} label="Next step" aria-keyshortcuts="]" disabled={number >= last} onClick={go(number + 1)} />
+      <IconButton
+        icon={ChevronRight}
+        label="Next step"
+        aria-keyshortcuts="]"
+        disabled={number >= last}
+        onClick={go(number + 1)}
+      />
       {isPinned && <IconButton icon={ChevronLast} label="Follow latest" onClick={() => onSelect()} />}
     </span>
   );
 }
 
-function Panel({ id, step, steps, isList, events, title, ...selection }: Inspected & Selection & { events: readonly LogEvent[]; title: ReactNode }): ReactElement {
+function Panel({
+  id,
+  step,
+  steps,
+  isList,
+  events,
+  title,
+  ...selection
+}: Inspected & Selection & { events: readonly LogEvent[]; title: ReactNode }): ReactElement {
   const tab = useInspector((state) => (step ? state.tab : 'messages'));
   const soughtStep = useInspector((state) => state.soughtStep);
   const [whatIf, setWhatIf] = useState<View>();
@@ -70,10 +90,17 @@ function Panel({ id, step, steps, isList, events, title, ...selection }: Inspect
         {step && <Stepper number={step.number} last={steps.length} {...selection} />}
         <span className="grow" />
         {step && (
-          <Segmented label="Inspector view" value={tab} options={{ messages: 'Messages', raw: 'Raw', compare: 'Compare' }} onChange={(chosen) => useInspector.setState({ tab: chosen })} />
+          <Segmented
+            label="Inspector view"
+            value={tab}
+            options={{ messages: 'Messages', raw: 'Raw', compare: 'Compare' }}
+            onChange={(chosen) => useInspector.setState({ tab: chosen })}
+          />
         )}
         <span className="bar-buttons">
-          {isShown && <IconButton icon={MessageCircleQuestion} label="What if" onClick={() => setWhatIf(viewOf(id, step))} />}
+          {isShown && (
+            <IconButton icon={MessageCircleQuestion} label="What if" onClick={() => setWhatIf(viewOf(id, step))} />
+          )}
           <Legend />
         </span>
       </header>
@@ -100,7 +127,8 @@ function SubagentPanel({ id }: { id: string }): ReactElement {
   const after = events.length;
   // biome-ignore lint/correctness/useExhaustiveDependencies: the pulse says when to look again
   useEffect(() => {
-    const add = (more: LogEvent[]): void => setEvents((known) => (more[0]?.seq === known.length + 1 ? [...known, ...more] : known));
+    const add = (more: LogEvent[]): void =>
+      setEvents((known) => (more[0]?.seq === known.length + 1 ? [...known, ...more] : known));
     attempt(ask('inspector.events', { id, after }).then(add));
   }, [id, after, pulse]);
   const steps = useMemo(() => stepsOf(events), [events]);
@@ -111,7 +139,17 @@ function SubagentPanel({ id }: { id: string }): ReactElement {
     </>
   );
   const step = steps.find(({ number }) => number === selected) ?? steps.at(-1);
-  return <Panel id={id} events={events} steps={steps} step={step} title={title} isPinned={selected !== undefined} onSelect={setSelected} />;
+  return (
+    <Panel
+      id={id}
+      events={events}
+      steps={steps}
+      step={step}
+      title={title}
+      isPinned={selected !== undefined}
+      onSelect={setSelected}
+    />
+  );
 }
 
 export function Inspector(inspected: Inspected): ReactElement {

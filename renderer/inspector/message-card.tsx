@@ -50,7 +50,9 @@ function Part({ id, part, words }: { id: string; part: MessagePart; words?: Word
 }
 
 function Heading({ row: { role, call, parts, cut, flaws = [], marks, replaces } }: { row: Row }): ReactElement {
-  const sources = parts.flatMap((part) => (part.type === 'passage' && part.passage.zone === 'untrusted' ? part.passage.source.name : []));
+  const sources = parts.flatMap((part) =>
+    part.type === 'passage' && part.passage.zone === 'untrusted' ? part.passage.source.name : [],
+  );
   return (
     <>
       <code className="role">{replaces ? 'summary' : role}</code>
@@ -58,7 +60,9 @@ function Heading({ row: { role, call, parts, cut, flaws = [], marks, replaces } 
         <ZoneChip key={zone} zone={zone} />
       ))}
       <span className="grow clip muted">{[...new Set([call?.tool, ...sources])].filter(Boolean).join(' · ')}</span>
-      {MarkKind.options.map((kind) => marks[kind] && !(cut && kind === 'cut') && <MarkChip key={kind} kind={kind} count={marks[kind]} />)}
+      {MarkKind.options.map(
+        (kind) => marks[kind] && !(cut && kind === 'cut') && <MarkChip key={kind} kind={kind} count={marks[kind]} />,
+      )}
       {[...Map.groupBy(flaws, ({ kind }) => kind)].map(([kind, [first]]) => (
         <Chip key={kind} tone={FLAWS[kind].tone} icon={TriangleAlert} title={first?.reason}>
           {FLAWS[kind].label}
@@ -80,7 +84,13 @@ interface MessageCardProps extends Fold {
   target?: Target;
 }
 
-export function MessageCard({ rows: { view }, position, row: clipped, target, ...fold }: MessageCardProps): ReactElement {
+export function MessageCard({
+  rows: { view },
+  position,
+  row: clipped,
+  target,
+  ...fold
+}: MessageCardProps): ReactElement {
   const card = useRef<HTMLElement>(null);
   const [asked, setAsked] = useState(0);
   const [longer, setLonger] = useState<Row>();
@@ -89,7 +99,8 @@ export function MessageCard({ rows: { view }, position, row: clipped, target, ..
   const row = longer ?? clipped;
   const isComplete = fold.isOpen && (limit === 0 || longer !== undefined);
   useEffect(() => {
-    if (limit > 0) attempt(ask('inspector.rows', { ...view, positions: [position], limit }).then(([whole]) => setLonger(whole)));
+    if (limit > 0)
+      attempt(ask('inspector.rows', { ...view, positions: [position], limit }).then(([whole]) => setLonger(whole)));
   }, [view, position, limit]);
   // biome-ignore lint/correctness/useExhaustiveDependencies: a longer row has more text to highlight
   useEffect(() => {
@@ -102,7 +113,14 @@ export function MessageCard({ rows: { view }, position, row: clipped, target, ..
   const { role, parts, cut, flaws = [], replaces, more } = row;
   const wordsPart = parts.filter(({ type }) => type === 'passage')[target?.words?.passage ?? -1];
   return (
-    <Card ref={card} data-position={position} data-dropped={cut?.isDropped || undefined} heading={<Heading row={row} />} tokens={row.tokens} {...fold}>
+    <Card
+      ref={card}
+      data-position={position}
+      data-dropped={cut?.isDropped || undefined}
+      heading={<Heading row={row} />}
+      tokens={row.tokens}
+      {...fold}
+    >
       {[...new Set(flaws.flatMap(({ kind, reason }) => (kind === 'unfenced-output' ? [] : reason)))].map((reason) => (
         <p key={reason} className="flaw">
           {reason}
@@ -114,7 +132,9 @@ export function MessageCard({ rows: { view }, position, row: clipped, target, ..
           key={index}
           className="part"
           style={toned(`zone-${zoneOf(part)}`)}
-          data-section={role === 'system' && parts.length > 1 && part.type === 'passage' ? part.passage.source.name : undefined}
+          data-section={
+            role === 'system' && parts.length > 1 && part.type === 'passage' ? part.passage.source.name : undefined
+          }
         >
           <Part id={view.id} part={part} words={part === wordsPart ? target?.words : undefined} />
         </div>
@@ -125,7 +145,11 @@ export function MessageCard({ rows: { view }, position, row: clipped, target, ..
         </button>
       )}
       {replaces && (
-        <button type="button" className="link" onClick={() => useInspector.setState({ filter: { seqs: [...replaces, row.seq] } })}>
+        <button
+          type="button"
+          className="link"
+          onClick={() => useInspector.setState({ filter: { seqs: [...replaces, row.seq] } })}
+        >
           Show the {counted(replaces.length, 'message')} that this replaced
         </button>
       )}

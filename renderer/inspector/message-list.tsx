@@ -41,12 +41,18 @@ async function listingOf(view: View, filter: Filter): Promise<Listing> {
 }
 
 /** `isFlipped`: the user has folded or unfolded it. */
-function ListRow({ listing, index, isFlipped, ...rest }: Pick<Fold, 'onToggle'> & { listing: Listing; index: number; isFlipped: boolean; target?: Target }): ReactElement {
+function ListRow({
+  listing,
+  index,
+  isFlipped,
+  ...rest
+}: Pick<Fold, 'onToggle'> & { listing: Listing; index: number; isFlipped: boolean; target?: Target }): ReactElement {
   const { rows, filter } = listing;
   const row = useRow(rows, index);
   if (!row) return <div className="message waiting" />;
   // What is the same at every step, or was not sent, starts folded.
-  const startsFolded = (row.role === 'system' || Boolean(row.cut?.isDropped)) && !isFiltering(filter) && rows.view.upTo !== undefined;
+  const startsFolded =
+    (row.role === 'system' || Boolean(row.cut?.isDropped)) && !isFiltering(filter) && rows.view.upTo !== undefined;
   const isOpen = rest.target !== undefined || startsFolded === isFlipped;
   return <MessageCard rows={rows} position={rows.positionAt(index)} row={row} isOpen={isOpen} {...rest} />;
 }
@@ -55,10 +61,15 @@ export function MessageList({ id, step }: { id: string; step?: Step }): ReactNod
   const { upTo, until } = viewOf(id, step);
   const filter = useInspector((state) => state.filter);
   const sought = useInspector((state) => (state.soughtStep === undefined ? state.sought : undefined));
-  const { value: listing, error } = useLoaded(useCallback(() => listingOf({ id, upTo, until }, filter), [id, upTo, until, filter]));
+  const { value: listing, error } = useLoaded(
+    useCallback(() => listingOf({ id, upTo, until }, filter), [id, upTo, until, filter]),
+  );
   const [flipped, setFlipped] = useState<ReadonlySet<number | string>>(new Set());
   const [goal, setGoal] = useState<Target & { listing: Listing; count: number }>();
-  const target = goal?.listing.rows.view.upTo === listing?.rows.view.upTo && goal?.listing.filter === listing?.filter ? goal : undefined;
+  const target =
+    goal?.listing.rows.view.upTo === listing?.rows.view.upTo && goal?.listing.filter === listing?.filter
+      ? goal
+      : undefined;
 
   /** A row that is not drawn is reached by drawing the list anew around it, which no late height can throw off. */
   async function goTo(to: Listing, { arrive, ...place }: Target): Promise<void> {
@@ -77,12 +88,18 @@ export function MessageList({ id, step }: { id: string; step?: Step }): ReactNod
     const marks = marksIn(card);
     const next = marks[marks.indexOf(document.activeElement as HTMLElement) + way];
     if (next) return focusOn(next);
-    const marked = await ask('inspector.find', { ...from.rows.view, filter: { ...from.filter, mark: from.filter.mark ?? 'any' } });
+    const marked = await ask('inspector.find', {
+      ...from.rows.view,
+      filter: { ...from.filter, mark: from.filter.mark ?? 'any' },
+    });
     const here = Number(card?.dataset.position ?? target?.position);
     const ordered = way === 1 ? marked : marked.toReversed();
     const position = ordered.find((other) => (other - here) * way > 0) ?? ordered[0];
     if (position === undefined) return;
-    await goTo(from, { position, arrive: (goal) => focusOn(marksIn(goal).at(way === 1 ? 0 : -1) ?? goal.querySelector('button')) });
+    await goTo(from, {
+      position,
+      arrive: (goal) => focusOn(marksIn(goal).at(way === 1 ? 0 : -1) ?? goal.querySelector('button')),
+    });
   }
 
   const seek = useEffectEvent(async (within: Listing, { seq, words }: NonNullable<typeof sought>) => {
@@ -114,10 +131,24 @@ export function MessageList({ id, step }: { id: string; step?: Step }): ReactNod
     const isTop = index === 0 && !isFiltered;
     return (
       <>
-        {isTop && outline.rest && <RestCard rest={outline.rest} isOpen={flipped.has('rest')} onToggle={toggle('rest')} />}
-        {isTop && outline.tools.length > 0 && <ToolsCard outline={outline} isOpen={flipped.has('tools')} onToggle={toggle('tools')} />}
-        {position === outline.sent && <p className="divider">{step?.request ? 'Sent up to here · the reply and its results follow' : 'This call'}</p>}
-        <ListRow listing={listing} index={index} isFlipped={flipped.has(position)} onToggle={toggle(position)} target={position === target?.position ? target : undefined} />
+        {isTop && outline.rest && (
+          <RestCard rest={outline.rest} isOpen={flipped.has('rest')} onToggle={toggle('rest')} />
+        )}
+        {isTop && outline.tools.length > 0 && (
+          <ToolsCard outline={outline} isOpen={flipped.has('tools')} onToggle={toggle('tools')} />
+        )}
+        {position === outline.sent && (
+          <p className="divider">
+            {step?.request ? 'Sent up to here · the reply and its results follow' : 'This call'}
+          </p>
+        )}
+        <ListRow
+          listing={listing}
+          index={index}
+          isFlipped={flipped.has(position)}
+          onToggle={toggle(position)}
+          target={position === target?.position ? target : undefined}
+        />
       </>
     );
   };

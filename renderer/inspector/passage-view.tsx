@@ -5,7 +5,10 @@ import { PassageActions } from '../rules/studio-links.tsx';
 import { PassageText } from './passage-text.tsx';
 
 function CameAndSent({ drawn: { passage, before, after } }: { drawn: DrawnPassage }): ReactElement {
-  const segments = segmentsOf(passage).map((segment) => ({ ...segment, came: passage.text.slice(segment.start, segment.end) }));
+  const segments = segmentsOf(passage).map((segment) => ({
+    ...segment,
+    came: passage.text.slice(segment.start, segment.end),
+  }));
   return (
     <div className="columns">
       <section aria-label="As it came">

@@ -14,7 +14,10 @@ let queue: Promise<unknown> = Promise.resolve();
 
 async function shrink({ id, blob }: Props): Promise<string> {
   const bytes = Uint8Array.fromBase64(await ask('inspector.blob', { id, blob, as: 'base64' }));
-  const bitmap = await createImageBitmap(new Blob([bytes]), { resizeHeight: THUMBNAIL_HEIGHT, resizeQuality: 'medium' });
+  const bitmap = await createImageBitmap(new Blob([bytes]), {
+    resizeHeight: THUMBNAIL_HEIGHT,
+    resizeQuality: 'medium',
+  });
   const canvas = new OffscreenCanvas(bitmap.width, bitmap.height);
   canvas.getContext('2d', { willReadFrequently: true })?.drawImage(bitmap, 0, 0);
   bitmap.close();
@@ -36,7 +39,9 @@ function FullSize({ id, blob, mediaType, onClose }: Props & { onClose(): void })
   const { value, error } = useLoaded(useCallback(() => ask('inspector.blob', { id, blob, as: 'base64' }), [id, blob]));
   return (
     <Dialog title="As the model got it" onClose={onClose}>
-      <div className="wide">{error ?? (value && <img src={`data:${mediaType};base64,${value}`} alt="At full size" />)}</div>
+      <div className="wide">
+        {error ?? (value && <img src={`data:${mediaType};base64,${value}`} alt="At full size" />)}
+      </div>
       <Button onClick={onClose}>Close</Button>
     </Dialog>
   );
@@ -48,7 +53,11 @@ export function Picture({ id, blob, mediaType }: Props): ReactElement {
   return (
     <>
       <button type="button" className="thumbnail" title="Show at full size" onClick={() => setOpen(true)}>
-        {value ? <img src={value} alt="What the model was shown" /> : <span className="muted">{error ? 'This image cannot be shown.' : mediaType}</span>}
+        {value ? (
+          <img src={value} alt="What the model was shown" />
+        ) : (
+          <span className="muted">{error ? 'This image cannot be shown.' : mediaType}</span>
+        )}
       </button>
       {isOpen && <FullSize id={id} blob={blob} mediaType={mediaType} onClose={() => setOpen(false)} />}
     </>

@@ -1,6 +1,8 @@
 const STILL_FRAMES = 3;
 
-export const marksIn = (card?: Element | null): HTMLElement[] => [...(card?.querySelectorAll<HTMLElement>('[data-mark]') ?? [])];
+export const marksIn = (card?: Element | null): HTMLElement[] => [
+  ...(card?.querySelectorAll<HTMLElement>('[data-mark]') ?? []),
+];
 
 export function focusOn(element?: HTMLElement | null): void {
   element?.focus({ preventScroll: true });
@@ -21,6 +23,7 @@ export function whenSettled(card: HTMLElement, act: () => void, top = Number.NaN
 export function reveal(card: HTMLElement, hit?: Range): void {
   const scroller = card.closest('.scroll');
   const spot = (card.querySelector('mark') ?? hit)?.getBoundingClientRect();
-  if (scroller && spot) scroller.scrollBy(0, spot.top - scroller.getBoundingClientRect().top - scroller.clientHeight / 2);
+  if (scroller && spot)
+    scroller.scrollBy(0, spot.top - scroller.getBoundingClientRect().top - scroller.clientHeight / 2);
   else card.scrollIntoView();
 }

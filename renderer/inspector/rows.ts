@@ -37,7 +37,9 @@ export class Rows {
   /** With the pages on either side, so that a row has its true height by the time that it is scrolled to. */
   load(index: number): Promise<unknown> {
     const pages = [0, 1, -1].map((offset) => Math.floor(index / PAGE) + offset);
-    return Promise.all(pages.filter((page) => page >= 0 && page * PAGE < this.count).map((page) => this.#loadPage(page)));
+    return Promise.all(
+      pages.filter((page) => page >= 0 && page * PAGE < this.count).map((page) => this.#loadPage(page)),
+    );
   }
 
   #loadPage(number: number): Promise<unknown> {
@@ -45,7 +47,11 @@ export class Rows {
     if (known) return known.loading;
     const length = Math.min(PAGE, this.count - number * PAGE);
     const positions = Array.from({ length }, (_, at) => this.positionAt(number * PAGE + at));
-    const page = { loading: ask('inspector.rows', { ...this.view, positions, limit: this.#limit }).then((rows) => Object.assign(page, { rows })) } as { loading: Promise<unknown> };
+    const page = {
+      loading: ask('inspector.rows', { ...this.view, positions, limit: this.#limit }).then((rows) =>
+        Object.assign(page, { rows }),
+      ),
+    } as { loading: Promise<unknown> };
     this.#pages.set(number, page);
     if (this.#pages.size > MAX_PAGES) this.#pages.delete(this.#pages.keys().next().value ?? number);
     return page.loading;

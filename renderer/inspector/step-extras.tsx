@@ -13,13 +13,29 @@ import { stepAt } from './steps.ts';
 import { usePulse } from './use-pulse.ts';
 
 function Body({ id, blob }: { id: string; blob: string }): ReactElement {
-  const { value = '', error } = useLoaded(useCallback(() => ask('inspector.blob', { id, blob, as: 'utf8' }), [id, blob]));
+  const { value = '', error } = useLoaded(
+    useCallback(() => ask('inspector.blob', { id, blob, as: 'utf8' }), [id, blob]),
+  );
   return <LongText text={error ?? value} />;
 }
 
-function SideRequest({ id, request, reply }: { id: string; request: EventOf<'side-request'>; reply?: EventOf<'side-reply'> }): ReactElement {
+function SideRequest({
+  id,
+  request,
+  reply,
+}: {
+  id: string;
+  request: EventOf<'side-request'>;
+  reply?: EventOf<'side-reply'>;
+}): ReactElement {
   const [isOpen, setOpen] = useState(false);
-  const figures = reply ? [reply.usage.input && `${count(reply.usage.input)} tokens`, duration(reply.ms), reply.cost !== undefined && money(reply.cost)] : ['no reply'];
+  const figures = reply
+    ? [
+        reply.usage.input && `${count(reply.usage.input)} tokens`,
+        duration(reply.ms),
+        reply.cost !== undefined && money(reply.cost),
+      ]
+    : ['no reply'];
   const heading = (
     <>
       <code className="role">{request.purpose}</code>
@@ -44,19 +60,36 @@ function SideRequest({ id, request, reply }: { id: string; request: EventOf<'sid
 }
 
 /** The other models that worked for a step: side requests, and subagents. */
-export function StepExtras({ id, events, steps, step }: { id: string; events: readonly LogEvent[]; steps: Step[]; step: Step }): ReactNode {
+export function StepExtras({
+  id,
+  events,
+  steps,
+  step,
+}: {
+  id: string;
+  events: readonly LogEvent[];
+  steps: Step[];
+  step: Step;
+}): ReactNode {
   // A subagent's conversation begins while its call runs, and is no event of this log.
   const pulse = usePulse(step.calls.some(({ isStarted, result }) => isStarted && !result));
   // biome-ignore lint/correctness/useExhaustiveDependencies: these say when to look again
   const { value: all = [] } = useLoaded(useCallback(() => ask('inspector.children', { id }), [id, step.until, pulse]));
   const children = all.filter(({ call }) => step.calls.some((made) => made.id === call));
-  const requests = events.filter(isEvent('side-request')).filter(({ seq }) => stepAt(steps, seq)?.number === step.number);
+  const requests = events
+    .filter(isEvent('side-request'))
+    .filter(({ seq }) => stepAt(steps, seq)?.number === step.number);
   if (children.length + requests.length === 0) return null;
   const replies = events.filter(isEvent('side-reply'));
   return (
     <section className="extras" aria-label="Other requests of this step">
       {requests.map((request) => (
-        <SideRequest key={request.seq} id={id} request={request} reply={replies.find((reply) => reply.request === request.seq)} />
+        <SideRequest
+          key={request.seq}
+          id={id}
+          request={request}
+          reply={replies.find((reply) => reply.request === request.seq)}
+        />
       ))}
       {children.map((child) => (
         <div key={child.id} className="message">

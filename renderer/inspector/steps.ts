@@ -11,8 +11,13 @@ export function stepsOf(events: readonly LogEvent[]): Step[] {
   const steps = storyOf(events).filter((entry) => entry.type === 'step');
   if (!events.some(isEvent('history-prompt'))) return steps;
   const replies = new Map(events.filter(isEvent('reply')).map((reply) => [reply.request, reply]));
-  return steps.map((step) => ({ ...step, reply: replies.get(step.seq), until: replies.get(step.seq)?.seq ?? step.seq }));
+  return steps.map((step) => ({
+    ...step,
+    reply: replies.get(step.seq),
+    until: replies.get(step.seq)?.seq ?? step.seq,
+  }));
 }
 
 /** The step that an event led up to or was part of. */
-export const stepAt = (steps: Step[], seq: number): Step | undefined => steps.find(({ until }) => until >= seq) ?? steps.at(-1);
+export const stepAt = (steps: Step[], seq: number): Step | undefined =>
+  steps.find(({ until }) => until >= seq) ?? steps.at(-1);

@@ -7,10 +7,18 @@ import { stepAt } from './steps.ts';
 
 const LAYERS = ['tools', 'system', 'user', 'model', 'untrusted'] as const;
 const FEWEST_SLOTS = 24;
-const KEYS: Record<string, number> = { ArrowLeft: -1, ArrowRight: 1, PageUp: -10, PageDown: 10, Home: -Infinity, End: Infinity };
+const KEYS: Record<string, number> = {
+  ArrowLeft: -1,
+  ArrowRight: 1,
+  PageUp: -10,
+  PageDown: 10,
+  Home: -Infinity,
+  End: Infinity,
+};
 
 const sum = (numbers: number[]): number => numbers.reduce((total, number) => total + number, 0);
-const heightOf = ({ request }: Step, layers: readonly (typeof LAYERS)[number][] = LAYERS): number => sum(layers.map((layer) => request?.tokens[layer] ?? 0));
+const heightOf = ({ request }: Step, layers: readonly (typeof LAYERS)[number][] = LAYERS): number =>
+  sum(layers.map((layer) => request?.tokens[layer] ?? 0));
 
 function chartOf(events: readonly LogEvent[], steps: Step[]) {
   const window = events.findLast(isEvent('setup'))?.model.contextTokens;
@@ -18,14 +26,21 @@ function chartOf(events: readonly LogEvent[], steps: Step[]) {
   // Against a window that is mostly empty, the bars would be too low to read.
   const top = window && peak > window / 4 ? Math.max(window, peak) : peak * 1.15;
   const width = steps.length > 120 ? 1 : 0.8;
-  const bar = (at: number, from: number, to: number): string => `M${at + (1 - width) / 2} ${1 - from / top}h${width}V${1 - to / top}h${-width}z`;
+  const bar = (at: number, from: number, to: number): string =>
+    `M${at + (1 - width) / 2} ${1 - from / top}h${width}V${1 - to / top}h${-width}z`;
   const paths = LAYERS.map((layer, index) => ({
     layer,
-    path: steps.map((step, at) => bar(at, heightOf(step, LAYERS.slice(0, index)), heightOf(step, LAYERS.slice(0, index + 1)))).join(''),
+    path: steps
+      .map((step, at) => bar(at, heightOf(step, LAYERS.slice(0, index)), heightOf(step, LAYERS.slice(0, index + 1))))
+      .join(''),
   }));
-  const cached = steps.map(({ reply }, at) => (reply?.usage.cached ? `M${at + 0.1} ${1 - reply.usage.cached / top}h0.8` : '')).join('');
+  const cached = steps
+    .map(({ reply }, at) => (reply?.usage.cached ? `M${at + 0.1} ${1 - reply.usage.cached / top}h0.8` : ''))
+    .join('');
   const compactions = Map.groupBy(events.filter(isEvent('compaction')), ({ seq }) => stepAt(steps, seq));
-  const costs = events.flatMap((event) => (event.type === 'reply' || event.type === 'side-reply' ? (event.cost ?? []) : []));
+  const costs = events.flatMap((event) =>
+    event.type === 'reply' || event.type === 'side-reply' ? (event.cost ?? []) : [],
+  );
   return { window, peak, top, paths, cached, compactions, cost: costs.length > 0 ? sum(costs) : undefined };
 }
 
@@ -38,7 +53,10 @@ interface TimelineProps {
 
 /** Tokens a step, stacked by zone. */
 export function Timeline({ events, steps, step, onSelect }: TimelineProps): ReactElement {
-  const { window, peak, top, paths, cached, compactions, cost } = useMemo(() => chartOf(events, steps), [events, steps]);
+  const { window, peak, top, paths, cached, compactions, cost } = useMemo(
+    () => chartOf(events, steps),
+    [events, steps],
+  );
   const [hovered, setHovered] = useState<Step>();
   const slots = Math.max(FEWEST_SLOTS, steps.length);
   const index = steps.findIndex(({ number }) => number === step.number);
@@ -58,7 +76,9 @@ export function Timeline({ events, steps, step, onSelect }: TimelineProps): Reac
       LAYERS.map((layer) => `${layer} ${count(heightOf(one, [layer]))}`).join(', '),
       one.reply && `${count(one.reply.usage.cached ?? 0)} cached, ${duration(one.reply.ms)}`,
       ...(compactions.get(one) ?? []).map(({ stage, saved }) => `Compaction: ${STAGES[stage]}, ${count(saved)} saved`),
-    ].filter(Boolean).join('\n');
+    ]
+      .filter(Boolean)
+      .join('\n');
   return (
     <div className="timeline">
       <div
@@ -76,14 +96,22 @@ export function Timeline({ events, steps, step, onSelect }: TimelineProps): Reac
       >
         <svg viewBox={`0 0 ${slots} 1`} preserveAspectRatio="none" aria-hidden>
           {paths.map(({ layer, path }) => (
-            <path key={layer} d={path} fill={layer === 'tools' ? 'var(--line-strong)' : `var(--zone-${layer})`} opacity={0.8} />
+            <path
+              key={layer}
+              d={path}
+              fill={layer === 'tools' ? 'var(--line-strong)' : `var(--zone-${layer})`}
+              opacity={0.8}
+            />
           ))}
           <path d={cached} className="cached" />
           {window && window <= top && <path d={`M0 ${1 - window / top}H${slots}`} className="window" />}
           <rect x={index} width={1} height={1} className="selected" />
         </svg>
         {[...compactions.keys()].map(
-          (one) => one && <i key={one.number} data-compaction style={{ left: `${((steps.indexOf(one) + 0.5) / slots) * 100}%` }} />,
+          (one) =>
+            one && (
+              <i key={one.number} data-compaction style={{ left: `${((steps.indexOf(one) + 0.5) / slots) * 100}%` }} />
+            ),
         )}
       </div>
       <p className="number">

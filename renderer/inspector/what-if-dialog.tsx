@@ -20,16 +20,32 @@ import { Rows, useRow } from './rows.ts';
 
 type Changes = Pick<WhatIf, 'edits' | 'omitted'>;
 
-const RULES: Record<WhatIf['rules'], string> = { 'as-sent': 'As they were', current: 'As they are now', strict: 'Strict', off: 'Off' };
+const RULES: Record<WhatIf['rules'], string> = {
+  'as-sent': 'As they were',
+  current: 'As they are now',
+  strict: 'Strict',
+  off: 'Off',
+};
 
-function EditedMessage({ rows, position, changes, onChange }: { rows: Rows; position: number; changes: Changes; onChange(changes: Changes): void }): ReactElement {
+function EditedMessage({
+  rows,
+  position,
+  changes,
+  onChange,
+}: {
+  rows: Rows;
+  position: number;
+  changes: Changes;
+  onChange(changes: Changes): void;
+}): ReactElement {
   const row = useRow(rows, position);
   if (!row) return <div className="message waiting" />;
   const { edits, omitted } = changes;
   const name = `${position + 1}. ${[row.role, row.call?.tool].filter(Boolean).join(' · ')}`;
   if (row.cut?.isDropped) return <p className="divider">{name} was not sent</p>;
   const isSent = !omitted.includes(position);
-  const toggle = (): void => onChange({ edits, omitted: isSent ? [...omitted, position] : omitted.filter((other) => other !== position) });
+  const toggle = (): void =>
+    onChange({ edits, omitted: isSent ? [...omitted, position] : omitted.filter((other) => other !== position) });
   const editorOf = (text: string, index: number): ReactNode => (
     <textarea
       aria-label={`Message ${position + 1}, part ${index + 1}`}
@@ -64,7 +80,11 @@ function Replies({ reply: { before, now, usage, ms } }: { reply: WhatIfReply }):
       </section>
       <section aria-label="The reply now">
         <h3>
-          The reply now <span className="number">{usage.input ? `${count(usage.input)} tokens · ` : ''}{duration(ms)}</span>
+          The reply now{' '}
+          <span className="number">
+            {usage.input ? `${count(usage.input)} tokens · ` : ''}
+            {duration(ms)}
+          </span>
         </h3>
         <pre>{now || '(empty)'}</pre>
       </section>
@@ -95,7 +115,9 @@ export function WhatIfDialog({ view, onClose }: { view: View; onClose(): void })
   };
   return (
     <Dialog title="What if" onClose={onClose}>
-      <p className="muted">Edit or untick messages, or change the rules or the model. No tool runs, and the log stays as it is.</p>
+      <p className="muted">
+        Edit or untick messages, or change the rules or the model. No tool runs, and the log stays as it is.
+      </p>
       <div className="wide what-if">
         <div className="pane">
           {rows && (
@@ -104,7 +126,9 @@ export function WhatIfDialog({ view, onClose }: { view: View; onClose(): void })
               totalCount={rows.count}
               initialTopMostItemIndex={Math.max(0, rows.count - 1)}
               increaseViewportBy={1000}
-              itemContent={(position) => <EditedMessage rows={rows} position={position} changes={changes} onChange={setChanges} />}
+              itemContent={(position) => (
+                <EditedMessage rows={rows} position={position} changes={changes} onChange={setChanges} />
+              )}
             />
           )}
         </div>
@@ -117,7 +141,11 @@ export function WhatIfDialog({ view, onClose }: { view: View; onClose(): void })
                 </option>
               ))}
             </SelectField>
-            <SelectField label="Rules" value={rules} onChange={({ target }) => setRules(target.value as WhatIf['rules'])}>
+            <SelectField
+              label="Rules"
+              value={rules}
+              onChange={({ target }) => setRules(target.value as WhatIf['rules'])}
+            >
               {Object.entries(RULES).map(([value, label]) => (
                 <option key={value} value={value}>
                   {label}

@@ -36,32 +36,47 @@ export function ConversationList(): ReactElement {
       </header>
       <ImportDialog />
       {conversations.length === 0 ? (
-        <p className="muted">Each task that you start is kept here, with all that the model was sent. To inspect another agent’s history, drop its file here.</p>
+        <p className="muted">
+          Each task that you start is kept here, with all that the model was sent. To inspect another agent’s history,
+          drop its file here.
+        </p>
       ) : (
-        <input type="search" className="search-all" aria-label="Search all conversations" placeholder="Search all" maxLength={500} value={search} onChange={({ target }) => setSearch(target.value)} />
+        <input
+          type="search"
+          className="search-all"
+          aria-label="Search all conversations"
+          placeholder="Search all"
+          maxLength={500}
+          value={search}
+          onChange={({ target }) => setSearch(target.value)}
+        />
       )}
-      {search.trim() && conversations.length > 0 ? <SearchResults text={search} ids={conversations.map(({ id }) => id).join()} /> : <Virtuoso
-        className="scroll"
-        tabIndex={-1}
-        data={conversations}
-        computeItemKey={(_index, { id }) => id}
-        itemContent={(_index, { id, kind, title, status, created }) => (
-          <button
-            type="button"
-            className="conversation"
-            aria-current={id === shown}
-            title={title}
-            onClick={() => showConversation(id)}
-          >
-            <span className="clip">{title}</span>
-            <span className="row">
-              <Sign kind={kind} status={status} />
-              <span className="grow" />
-              <span className="number">{when(created)}</span>
-            </span>
-          </button>
-        )}
-      />}
+      {search.trim() && conversations.length > 0 ? (
+        <SearchResults text={search} ids={conversations.map(({ id }) => id).join()} />
+      ) : (
+        <Virtuoso
+          className="scroll"
+          tabIndex={-1}
+          data={conversations}
+          computeItemKey={(_index, { id }) => id}
+          itemContent={(_index, { id, kind, title, status, created }) => (
+            <button
+              type="button"
+              className="conversation"
+              aria-current={id === shown}
+              title={title}
+              onClick={() => showConversation(id)}
+            >
+              <span className="clip">{title}</span>
+              <span className="row">
+                <Sign kind={kind} status={status} />
+                <span className="grow" />
+                <span className="number">{when(created)}</span>
+              </span>
+            </button>
+          )}
+        />
+      )}
     </section>
   );
 }

@@ -55,7 +55,14 @@ export const Comparison = z.object({
   tokens: z.number(),
   /** The first difference, unless the later request starts with the whole of the earlier. Messages count from 1; 0 is the tools. */
   broke: z
-    .object({ index: z.number(), label: z.string(), offset: z.number(), same: z.string(), was: z.string(), now: z.string() })
+    .object({
+      index: z.number(),
+      label: z.string(),
+      offset: z.number(),
+      same: z.string(),
+      was: z.string(),
+      now: z.string(),
+    })
     .optional(),
   changes: z.array(
     z.object({

@@ -21,7 +21,9 @@ export function register(program: Command): void {
       const parts = new HomeParts('command');
       try {
         const imported = await importHistories(parts, { bytes, name, withMessages: true }, cancel.signal);
-        const lines = imported.map(({ id, format, messages }) => `${id}  ${FORMATS[format]}, ${messages.length} messages`);
+        const lines = imported.map(
+          ({ id, format, messages }) => `${id}  ${FORMATS[format]}, ${messages.length} messages`,
+        );
         console.log(json ? JSON.stringify(imported) : lines.join('\n'));
       } finally {
         await parts.close();

@@ -9,7 +9,8 @@ import style from './export.css?raw';
 /** Belt and braces: all text is escaped, and the page may neither run nor load anything. */
 const POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none'";
 
-const escaped = (value: unknown = ''): string => String(value).replace(/[&<>"']/g, (sign) => `&#${sign.charCodeAt(0)};`);
+const escaped = (value: unknown = ''): string =>
+  String(value).replace(/[&<>"']/g, (sign) => `&#${sign.charCodeAt(0)};`);
 const tag = (name: string, text: unknown): string => `<${name}>${escaped(text)}</${name}>`;
 
 function passageHtml(passage: Passage): string {
@@ -39,7 +40,8 @@ function partHtml(part: MessagePart, { blobs }: Archive): string {
 }
 
 function messageHtml({ role, call, parts, cut, flaws = [] }: Entry, archive: Archive): string {
-  const fate = cut && `${cut.isDropped ? 'dropped' : 'shortened'} by compaction (${cut.stage}), ${cut.saved} tokens saved`;
+  const fate =
+    cut && `${cut.isDropped ? 'dropped' : 'shortened'} by compaction (${cut.stage}), ${cut.saved} tokens saved`;
   const zones = [...new Set(parts.map(zoneOf))].join(', ');
   const heading = `${tag('b', role)} ${escaped([zones, call?.tool, fate].filter(Boolean).join(' · '))}`;
   const body = parts.map((part) => `<pre class="${escaped(zoneOf(part))}">${partHtml(part, archive)}</pre>`);
@@ -55,7 +57,9 @@ function table(heading: string, head: string[], rows: unknown[][]): string {
 }
 
 function tablesOf(events: LogEvent[]): string {
-  const steps = events.filter(isEvent('reply')).map(({ usage, ms, cost }, at) => [at + 1, usage.input, usage.cached, usage.output, ms, cost]);
+  const steps = events
+    .filter(isEvent('reply'))
+    .map(({ usage, ms, cost }, at) => [at + 1, usage.input, usage.cached, usage.output, ms, cost]);
   const answers = new Map(events.filter(isEvent('answer')).map(({ question, choice }) => [question, choice]));
   const verdicts = events.filter(isEvent('verdict')).filter(({ decision }) => decision !== 'allow');
   return (

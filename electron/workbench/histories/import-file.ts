@@ -67,8 +67,14 @@ class Importer {
   archive({ title, status, events, blobs, children }: Archive, parent?: ConversationSummary['parent']): Imported {
     const { records } = this.#parts;
     const importedFormat = events.slice(0, 1).find(isEvent('history'))?.format;
-    const id = this.#create({ title: asTitle(title), parent, importedFormat, status: EndStatus.safeParse(status).data ?? 'stopped' });
-    for (let at = 0; at < events.length; at += EVENTS_AT_ONCE) records.insert(id, events.slice(at, at + EVENTS_AT_ONCE));
+    const id = this.#create({
+      title: asTitle(title),
+      parent,
+      importedFormat,
+      status: EndStatus.safeParse(status).data ?? 'stopped',
+    });
+    for (let at = 0; at < events.length; at += EVENTS_AT_ONCE)
+      records.insert(id, events.slice(at, at + EVENTS_AT_ONCE));
     for (const blob of blobs) records.blobs(id).insert(blob);
     for (const child of children) this.archive(child, { conversation: id, call: child.parent?.call ?? '' });
     const messages = allMessagesOf(events).map((message) => ({ role: message.role, text: spokenText(message) }));

@@ -16,7 +16,15 @@ import { scrubArchive } from './scrub-archive.ts';
 export interface Jobs {
   import: {
     /** `isShipped`: the rules are known to take linear time, so they need no time limit. */
-    input: { bytes: Uint8Array; name: string; owner: string; secrets: Secret[]; policy: Policy; isShipped: boolean; withMessages: boolean };
+    input: {
+      bytes: Uint8Array;
+      name: string;
+      owner: string;
+      secrets: Secret[];
+      policy: Policy;
+      isShipped: boolean;
+      withMessages: boolean;
+    };
     output: Imported[];
   };
   export: { input: { id: string; as: 'json' | 'html'; secrets: Secret[] }; output: string };

@@ -22,7 +22,11 @@ function withText(passage: Passage, text: string): Passage {
     if (offset <= head) return offset;
     return offset >= old.length - tail ? offset + text.length - old.length : within;
   };
-  const marks = passage.marks.map((mark) => ({ ...mark, start: moved(mark.start, head), end: moved(mark.end, text.length - tail) }));
+  const marks = passage.marks.map((mark) => ({
+    ...mark,
+    start: moved(mark.start, head),
+    end: moved(mark.end, text.length - tail),
+  }));
   return { ...passage, text, marks };
 }
 

@@ -20,7 +20,11 @@ function itemsOf(sheet: Sheet): Item[] {
     text: entry.parts.map(sentTextOf).join('\n\n'),
     tokens: () => sheet.tokensOf(entry),
   });
-  const definitions = { label: 'tools', text: tools.map((tool) => JSON.stringify(tool)).join('\n'), tokens: () => toolTokens };
+  const definitions = {
+    label: 'tools',
+    text: tools.map((tool) => JSON.stringify(tool)).join('\n'),
+    tokens: () => toolTokens,
+  };
   return [...(tools.length > 0 ? [definitions] : []), ...sentOn(sheet).map(itemOf)];
 }
 

@@ -27,7 +27,8 @@ export interface Action {
 
 /** The refs of a snapshot's controls, by what they are called. */
 export function controlsIn(text: string, known = new Map<string, Set<string>>()): Map<string, Set<string>> {
-  for (const [, element = '', ref = ''] of text.matchAll(CONTROL)) known.set(element, (known.get(element) ?? new Set()).add(ref));
+  for (const [, element = '', ref = ''] of text.matchAll(CONTROL))
+    known.set(element, (known.get(element) ?? new Set()).add(ref));
   return known;
 }
 
@@ -39,7 +40,12 @@ function soughtBy(ref: string, controls: Map<string, Set<string>>, named?: strin
 /** The user's messages and the browser actions that had their effect, in order. */
 export function planOf(events: readonly LogEvent[]): (Action | EventOf<'message'>)[] {
   const done = new Set(events.filter(isEvent('result')).flatMap(({ call, status }) => (status === 'ok' ? call : [])));
-  const effects = new Map<string, Effect>(events.filter(isEvent('verdict')).toReversed().map(({ call, effect }) => [call, effect]));
+  const effects = new Map<string, Effect>(
+    events
+      .filter(isEvent('verdict'))
+      .toReversed()
+      .map(({ call, effect }) => [call, effect]),
+  );
   const plan: (Action | EventOf<'message'>)[] = [];
   let controls = controlsIn('');
   for (const event of events) {
@@ -53,10 +59,15 @@ export function planOf(events: readonly LogEvent[]): (Action | EventOf<'message'
     const named = effect && 'element' in effect ? effect.element : undefined;
     const sought = REF_KEYS.filter((key) => event.input[key]).map((key) => {
       const found = soughtBy(bareRef(String(event.input[key])), controls, key === 'ref' ? named : undefined);
-      if (!found) throw new Problem(`This task cannot be replayed: the log does not say what its ${event.tool} aimed at.`);
+      if (!found)
+        throw new Problem(`This task cannot be replayed: the log does not say what its ${event.tool} aimed at.`);
       return [key, found];
     });
-    plan.push({ call: event, sought: Object.fromEntries(sought), origin: effect && 'origin' in effect ? effect.origin : undefined });
+    plan.push({
+      call: event,
+      sought: Object.fromEntries(sought),
+      origin: effect && 'origin' in effect ? effect.origin : undefined,
+    });
   }
   return plan;
 }

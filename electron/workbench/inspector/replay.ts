@@ -10,7 +10,13 @@ import { endRun } from '../end-run.ts';
 import type { Workbench } from '../workbench.ts';
 import { type Action, controlsIn, planOf, type Sought } from './replay-plan.ts';
 
-const NO_MODEL: ModelFacts = { name: 'Replay', contextTokens: 128_000, vision: false, textTools: false, scripted: false };
+const NO_MODEL: ModelFacts = {
+  name: 'Replay',
+  contextTokens: 128_000,
+  vision: false,
+  textTools: false,
+  scripted: false,
+};
 const STOPPED: Ending = { status: 'stopped', reason: 'You stopped the replay.' };
 
 const running = new WeakMap<Conversation, { stop: AbortController; ended: Promise<void> }>();
@@ -25,29 +31,44 @@ async function grepped({ guarded }: Conversation, element: string, signal: Abort
   return passages.map(sentText).join('\n');
 }
 
-async function findAnew(conversation: Conversation, { element, index, count }: Sought, origin: string | undefined, signal: AbortSignal): Promise<string> {
+async function findAnew(
+  conversation: Conversation,
+  { element, index, count }: Sought,
+  origin: string | undefined,
+  signal: AbortSignal,
+): Promise<string> {
   const { pages = [] } = await conversation.guarded.snapshot();
   const origins = pages.flatMap(({ url, frames = [] }) => [url, ...frames]).map((url) => webUrl(url)?.origin);
-  if (origin && webUrl(origin) && !origins.includes(origin)) throw new Problem(`the page is not on ${origin} this time`);
+  if (origin && webUrl(origin) && !origins.includes(origin))
+    throw new Problem(`the page is not on ${origin} this time`);
   const refsIn = (text: string): string[] => [...(controlsIn(text).get(element) ?? [])];
   let refs = refsIn(pages.map(shownText).join('\n'));
   if (refs.length < count) refs = refsIn(await grepped(conversation, element, signal));
   const ref = refs[index];
   if (refs.length === 0) throw new Problem(`the page has no ${element} now`);
-  if (!ref || refs.length !== count) throw new Problem(`the page has ${refs.length} of ${element} now, and had ${count}`);
+  if (!ref || refs.length !== count)
+    throw new Problem(`the page has ${refs.length} of ${element} now, and had ${count}`);
   return ref;
 }
 
 async function act(conversation: Conversation, { call, sought, origin }: Action, signal: AbortSignal): Promise<void> {
   await conversation.log.until(({ pause }) => !pause, signal);
   const input = { ...call.input };
-  for (const [key, element] of Object.entries(sought)) input[key] = await findAnew(conversation, element, origin, signal);
-  const { status, passages } = await conversation.guarded.runner.run({ type: 'call', id: randomUUID(), tool: call.tool, input }, signal);
+  for (const [key, element] of Object.entries(sought))
+    input[key] = await findAnew(conversation, element, origin, signal);
+  const { status, passages } = await conversation.guarded.runner.run(
+    { type: 'call', id: randomUUID(), tool: call.tool, input },
+    signal,
+  );
   const note = passages.find(({ zone }) => zone === 'system')?.text ?? status;
   if (status !== 'ok') throw new Problem(`it did not have its effect this time. ${note.replace(/\.$/, '')}`);
 }
 
-async function replay(conversation: Conversation, plan: ReturnType<typeof planOf>, signal: AbortSignal): Promise<Ending> {
+async function replay(
+  conversation: Conversation,
+  plan: ReturnType<typeof planOf>,
+  signal: AbortSignal,
+): Promise<Ending> {
   let number = 0;
   for (const entry of plan) {
     if (signal.aborted) return STOPPED;
@@ -71,16 +92,21 @@ async function replay(conversation: Conversation, plan: ReturnType<typeof planOf
 export function startReplay(workbench: Workbench, id: string): string {
   const { store } = workbench.parts;
   const { kind, title } = store.summary(id);
-  if (!['task', 'mcp', 'replay'].includes(kind)) throw new Problem('Only a task that ran here, on real sites, can be replayed.');
+  if (!['task', 'mcp', 'replay'].includes(kind))
+    throw new Problem('Only a task that ran here, on real sites, can be replayed.');
   const { events, progress } = store.log(id);
   if (!progress.ended) throw new Problem('This task has not finished: replay it when it has.');
   const plan = planOf(events);
-  if (!plan.some((entry) => 'call' in entry)) throw new Problem('This task did nothing in the browser, so there is nothing to replay.');
+  if (!plan.some((entry) => 'call' in entry))
+    throw new Problem('This task did nothing in the browser, so there is nothing to replay.');
 
   const conversation = workbench.create('replay', `Replay: ${title.replace(/^Replay: /, '')}`);
   const { log, guarded } = conversation;
   store.claim(log.id);
-  guarded.configure({ mode: events.some((event) => event.type === 'setup' && event.mode === 'act') ? 'act' : 'read', model: NO_MODEL });
+  guarded.configure({
+    mode: events.some((event) => event.type === 'setup' && event.mode === 'act') ? 'act' : 'read',
+    model: NO_MODEL,
+  });
   log.append({ type: 'run-started' });
   const stop = new AbortController();
   const unsubscribe = log.subscribe(({ type }) => type === 'run-ended' && stop.abort());

@@ -10,8 +10,10 @@ type Parts = Pick<Entry, 'parts' | 'call' | 'flaws'>;
 
 const MAX_FACETS = 200;
 
-const passagesIn = ({ parts }: Parts): Passage[] => parts.flatMap((part) => (part.type === 'passage' ? part.passage : []));
-const sourcesIn = (entry: Parts): string[] => passagesIn(entry).flatMap(({ zone, source }) => (zone === 'untrusted' ? source.name : []));
+const passagesIn = ({ parts }: Parts): Passage[] =>
+  parts.flatMap((part) => (part.type === 'passage' ? part.passage : []));
+const sourcesIn = (entry: Parts): string[] =>
+  passagesIn(entry).flatMap(({ zone, source }) => (zone === 'untrusted' ? source.name : []));
 const toolsIn = ({ parts, call }: Parts): string[] => [
   ...(call ? [call.tool] : []),
   ...parts.flatMap((part) => (part.type === 'call' ? part.tool : [])),
@@ -97,6 +99,8 @@ export function clipped(entry: Entry, limit: number): Omit<Row, 'tokens'> {
     return isPast && part.type !== 'image' ? [] : [short];
   });
   const markKinds = passagesIn(entry).flatMap(({ marks }) => marks.map(({ kind }) => kind));
-  const marks = Object.fromEntries([...Map.groupBy(markKinds, (kind) => kind)].map(([kind, { length }]) => [kind, length]));
+  const marks = Object.fromEntries(
+    [...Map.groupBy(markKinds, (kind) => kind)].map(([kind, { length }]) => [kind, length]),
+  );
   return { ...entry, parts, more, marks };
 }

@@ -19,7 +19,8 @@ export async function find(sheet: Sheet, filter: Filter): Promise<number[]> {
   const matches = matcherOf(filter, searchPattern(filter.text));
   const positions: number[] = [];
   for (let start = 0; start < sheet.outline.count; start += AT_ONCE) {
-    for (const [index, entry] of sheet.slice(start, start + AT_ONCE).entries()) if (matches(entry)) positions.push(start + index);
+    for (const [index, entry] of sheet.slice(start, start + AT_ONCE).entries())
+      if (matches(entry)) positions.push(start + index);
     await breathe();
   }
   return positions;
@@ -45,7 +46,12 @@ function excerptOf(texts: string[], pattern: RegExp): Found['excerpt'] | undefin
   return undefined;
 }
 
-async function* hitsIn(store: Store, id: string, pattern: RegExp, signal: AbortSignal): AsyncGenerator<Pick<Found, 'seq' | 'excerpt'>> {
+async function* hitsIn(
+  store: Store,
+  id: string,
+  pattern: RegExp,
+  signal: AbortSignal,
+): AsyncGenerator<Pick<Found, 'seq' | 'excerpt'>> {
   const kinds = new Set<string>();
   for (let first = 1; !signal.aborted; first += AT_ONCE) {
     await breathe();
@@ -62,7 +68,10 @@ async function* hitsIn(store: Store, id: string, pattern: RegExp, signal: AbortS
 /** The first few hits of each conversation, newest conversation first. */
 export async function searchAll(store: Store, text: string, signal: AbortSignal): Promise<Found[]> {
   const [pattern, found] = [searchPattern(text), [] as Found[]];
-  const withChildren = (summary: ConversationSummary): ConversationSummary[] => [summary, ...store.records.list(summary.id)];
+  const withChildren = (summary: ConversationSummary): ConversationSummary[] => [
+    summary,
+    ...store.records.list(summary.id),
+  ];
   for (const { id, title, parent } of store.list().flatMap(withChildren)) {
     if (!pattern || found.length >= MAX_HITS) break;
     const [where, before] = [{ id: parent?.conversation ?? id, child: parent && id, title }, found.length];

@@ -20,7 +20,9 @@ export interface Sheet {
 type Outside = Entry & Pick<EventOf<'history-message'>, 'tokens'>;
 
 const entriesOf = (events: readonly LogEvent[]): Outside[] =>
-  events.filter(isEvent('history-message')).map(({ seq, role, parts, call, flaws, tokens }) => ({ seq, role, parts, call, flaws, tokens }));
+  events
+    .filter(isEvent('history-message'))
+    .map(({ seq, role, parts, call, flaws, tokens }) => ({ seq, role, parts, call, flaws, tokens }));
 
 const total = (tokens: Record<string, number>): number => Object.values(tokens).reduce((sum, count) => sum + count, 0);
 const tokensOfEntry = (entry: Entry | Outside): number => ('tokens' in entry ? total(entry.tokens) : tokensOf(entry));
@@ -37,7 +39,19 @@ function importedSheet({ records }: Store, id: string): Sheet {
   if (!head) throw new Problem('This history is damaged in the store: import it again.');
   const { count, tokens, tools, model, rest, sources, toolNames, flaws } = head;
   return {
-    outline: { count, sent: count, dropped: 0, tokens: total(tokens), tools, toolTokens: tokens.tools, model, rest, sources, toolNames, flaws },
+    outline: {
+      count,
+      sent: count,
+      dropped: 0,
+      tokens: total(tokens),
+      tools,
+      toolTokens: tokens.tools,
+      model,
+      rest,
+      sources,
+      toolNames,
+      flaws,
+    },
     slice: (start, end) => entriesOf(records.events(id, start + 2, end + 1)),
     tokensOf: tokensOfEntry,
   };
@@ -69,7 +83,9 @@ function ownStep(events: readonly LogEvent[], upTo: number, until: number): Sent
   const setup = before.findLast(isEvent('setup'));
   return {
     messages: historyOf(before),
-    following: historyOf(events.slice(0, until)).filter(({ seq, role, replaces }) => seq > upTo && role !== 'system' && !replaces),
+    following: historyOf(events.slice(0, until)).filter(
+      ({ seq, role, replaces }) => seq > upTo && role !== 'system' && !replaces,
+    ),
     tools: setup && !setup.model.textTools ? setup.tools : [],
     model: setup?.model.name,
     contextTokens: setup?.model.contextTokens,
@@ -80,7 +96,8 @@ export function sheetOf(store: Store, { id, upTo = 0, until = upTo }: View): She
   if (store.summary(id).importedFormat) return importedSheet(store, id);
   const { events } = store.log(id);
   const prompt = events[upTo - 1];
-  const { messages, following, ...rest } = prompt?.type === 'history-prompt' ? tappedStep(events, prompt) : ownStep(events, upTo, until);
+  const { messages, following, ...rest } =
+    prompt?.type === 'history-prompt' ? tappedStep(events, prompt) : ownStep(events, upTo, until);
   const [entries, facets] = [[...messages, ...following], new FacetCount()];
   for (const entry of entries) facets.add(entry);
   const request = events.slice(upTo).find(isEvent('request'));
@@ -100,4 +117,5 @@ export function sheetOf(store: Store, { id, upTo = 0, until = upTo }: View): She
 }
 
 /** What the model got. */
-export const sentOn = (sheet: Sheet): Entry[] => sheet.slice(0, sheet.outline.sent).filter(({ cut }) => !cut?.isDropped);
+export const sentOn = (sheet: Sheet): Entry[] =>
+  sheet.slice(0, sheet.outline.sent).filter(({ cut }) => !cut?.isDropped);

@@ -18,8 +18,15 @@ import type { Sheet } from './sheet.ts';
 const MAX_MESSAGES = 5000;
 
 /** A part with the user's text in it, and with the rules run anew where its text or the rules have changed. */
-async function revised(part: MessagePart, edit: string | undefined, rules: WhatIf['rules'], secrets: Secrets, screen: Screen): Promise<MessagePart> {
-  if (part.type === 'text' || part.type === 'reasoning') return edit === undefined ? part : { type: part.type, text: edit };
+async function revised(
+  part: MessagePart,
+  edit: string | undefined,
+  rules: WhatIf['rules'],
+  secrets: Secrets,
+  screen: Screen,
+): Promise<MessagePart> {
+  if (part.type === 'text' || part.type === 'reasoning')
+    return edit === undefined ? part : { type: part.type, text: edit };
   if (part.type !== 'passage') return part;
   const { zone, source, text, marks } = part.passage;
   if (edit === undefined && (rules === 'as-sent' || zone === 'system' || zone === 'model')) return part;
@@ -39,20 +46,43 @@ function paired(entries: Entry[]): Entry[] {
 
 /** Other agents' messages hold what ours never do: several system messages, and passages of the model. */
 function inOurShape(entries: Entry[]): Entry[] {
-  const system: Entry = { role: 'system', seq: 0, parts: entries.flatMap(({ role, parts }) => (role === 'system' ? parts : [])) };
-  const asText = (part: MessagePart): MessagePart => (part.type === 'passage' ? { type: 'text', text: drawnText([part]) } : part);
+  const system: Entry = {
+    role: 'system',
+    seq: 0,
+    parts: entries.flatMap(({ role, parts }) => (role === 'system' ? parts : [])),
+  };
+  const asText = (part: MessagePart): MessagePart =>
+    part.type === 'passage' ? { type: 'text', text: drawnText([part]) } : part;
   const rest = entries.filter(({ role }) => role !== 'system');
-  return [system, ...rest.map((entry) => (entry.role === 'assistant' ? { ...entry, parts: entry.parts.map(asText) } : entry))];
+  return [
+    system,
+    ...rest.map((entry) => (entry.role === 'assistant' ? { ...entry, parts: entry.parts.map(asText) } : entry)),
+  ];
 }
 
-async function ask(workbench: Workbench, id: string, sheet: Sheet, entries: Entry[], choice: ModelChoice, signal: AbortSignal): Promise<Omit<WhatIfReply, 'before'>> {
+async function ask(
+  workbench: Workbench,
+  id: string,
+  sheet: Sheet,
+  entries: Entry[],
+  choice: ModelChoice,
+  signal: AbortSignal,
+): Promise<Omit<WhatIfReply, 'before'>> {
   const { store } = workbench.parts;
   const started = Date.now();
   const stallMs = workbench.parts.settings().stallSeconds * 1000;
-  const seen = entries.map((entry) => ({ ...entry, parts: entry.parts.filter(({ type }) => choice.vision || type !== 'image') }));
+  const seen = entries.map((entry) => ({
+    ...entry,
+    parts: entry.parts.filter(({ type }) => choice.vision || type !== 'image'),
+  }));
   // No tool has an `execute`, so none can run.
-  const tools = sheet.outline.tools.map(({ name, description, schema }) => [name, tool({ description, inputSchema: jsonSchema(schema) })]);
-  const { instructions, messages } = toModelMessages(inOurShape(paired(seen)), (hash) => store.records.blobs(id).get(hash));
+  const tools = sheet.outline.tools.map(({ name, description, schema }) => [
+    name,
+    tool({ description, inputSchema: jsonSchema(schema) }),
+  ]);
+  const { instructions, messages } = toModelMessages(inOurShape(paired(seen)), (hash) =>
+    store.records.blobs(id).get(hash),
+  );
   if (messages.length === 0) throw new BadInput('No message is left to send.');
   const result = streamText({
     model: await connect(choice),
@@ -69,14 +99,26 @@ async function ask(workbench: Workbench, id: string, sheet: Sheet, entries: Entr
   const parts = (await result.content).flatMap((part): ReplyPart[] => {
     if (part.type === 'text' || part.type === 'reasoning') return [{ type: part.type, text: part.text }];
     if (part.type !== 'tool-call') return [];
-    return [{ type: 'call', id: part.toolCallId, tool: part.toolName, input: ToolCall.shape.input.safeParse(part.input).data ?? {} }];
+    return [
+      {
+        type: 'call',
+        id: part.toolCallId,
+        tool: part.toolName,
+        input: ToolCall.shape.input.safeParse(part.input).data ?? {},
+      },
+    ];
   });
   const { inputTokens: input, outputTokens: output } = await result.usage;
   return { now: parts.map(sentTextOf).join('\n'), usage: { input, output }, ms: Date.now() - started };
 }
 
 /** Asks a step again with changes. Nothing is logged. */
-export async function whatIf(workbench: Workbench, sheet: Sheet, change: WhatIf, signal: AbortSignal): Promise<WhatIfReply> {
+export async function whatIf(
+  workbench: Workbench,
+  sheet: Sheet,
+  change: WhatIf,
+  signal: AbortSignal,
+): Promise<WhatIfReply> {
   const { id, edits, omitted, rules } = change;
   const { parts } = workbench;
   if (sheet.outline.count > MAX_MESSAGES) throw new BadInput(`A what-if takes up to ${MAX_MESSAGES} messages.`);
@@ -88,7 +130,10 @@ export async function whatIf(workbench: Workbench, sheet: Sheet, change: WhatIf,
   const before = all.slice(sent).flatMap(({ role, parts }) => (role === 'assistant' ? parts.map(sentTextOf) : []));
 
   const { set, settings } = parts.ruleBook.state().policy;
-  const policy = { set, settings: rules === 'strict' ? { ...settings, rules: true, strict: true, purifier: 'strict' as const } : settings };
+  const policy = {
+    set,
+    settings: rules === 'strict' ? { ...settings, rules: true, strict: true, purifier: 'strict' as const } : settings,
+  };
   const engine = new Engine();
   const screen: Screen = async (text, where) => (rules === 'off' ? [] : (await engine.scan(policy, text, where)).marks);
   try {
@@ -96,13 +141,23 @@ export async function whatIf(workbench: Workbench, sheet: Sheet, change: WhatIf,
     for (const [position, entry] of all.slice(0, sent).entries()) {
       if (entry.cut?.isDropped || omitted.includes(position)) continue;
       const editOf = (index: number): string | undefined => edits[`${position}.${index}`];
-      entries.push({ ...entry, parts: await Promise.all(entry.parts.map((part, index) => revised(part, editOf(index), rules, secrets, screen))) });
+      entries.push({
+        ...entry,
+        parts: await Promise.all(
+          entry.parts.map((part, index) => revised(part, editOf(index), rules, secrets, screen)),
+        ),
+      });
     }
-    const hidden = entries.map((entry) => ({ ...entry, parts: entry.parts.map((part) => withoutSecrets(part, secrets)) }));
+    const hidden = entries.map((entry) => ({
+      ...entry,
+      parts: entry.parts.map((part) => withoutSecrets(part, secrets)),
+    }));
     const reply = await ask(workbench, id, sheet, hidden, choice, signal);
     return { ...reply, now: secrets.hide(reply.now), before: before.join('\n') };
   } catch (error) {
-    throw new Problem(signal.aborted ? 'The what-if was cancelled.' : explainFailure(error, choice, (text) => secrets.hide(text)));
+    throw new Problem(
+      signal.aborted ? 'The what-if was cancelled.' : explainFailure(error, choice, (text) => secrets.hide(text)),
+    );
   } finally {
     await engine.close();
   }

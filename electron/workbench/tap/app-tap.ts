@@ -29,6 +29,12 @@ export async function startTap(workbench: Workbench, model: string, port: number
   upstream();
   await stopTap(workbench);
   const onChange = (): void => void workbench.emit('changed');
-  const tap = await openTap(workbench.parts, { upstream, port, onChange, token: process.env.CHAPERONE_TAP_TOKEN || undefined, isBackground: true });
+  const tap = await openTap(workbench.parts, {
+    upstream,
+    port,
+    onChange,
+    token: process.env.CHAPERONE_TAP_TOKEN || undefined,
+    isBackground: true,
+  });
   running.set(workbench, { tap, model });
 }
