@@ -1,7 +1,7 @@
 import type { Format } from '../../shared/history-events.ts';
 import { ToolDefinition } from '../../shared/reply.ts';
 import { type Fields, fieldsOf, firstString, isFields, listOf, unquoted } from './loose.ts';
-import { isMessage, readMessage } from './read-messages.ts';
+import { isMessage, readMessage, readMessages } from './read-messages.ts';
 import type { History, Turn } from './turn.ts';
 
 const PART_SIGNS: [RegExp, Format][] = [
@@ -68,7 +68,7 @@ function repliedIn(body: Fields): unknown[] {
   return listOf(body.output).some(isMessage) ? listOf(body.output) : [];
 }
 
-export const readReply = (body: Fields): Turn[] => (isMessage(body) ? [body] : repliedIn(body)).flatMap(readMessage);
+export const readReply = (body: Fields): Turn[] => readMessages(isMessage(body) ? [body] : repliedIn(body));
 
 const SYSTEM_KEYS = ['system', 'instructions', 'systemInstruction', 'system_instruction', 'systemPrompt'];
 const LIST_KEYS = ['messages', 'contents', 'input', 'prompt', 'history', 'chat_history'];
@@ -99,7 +99,7 @@ export function readBody(body: Fields): History | undefined {
   return {
     format: formatOf(body, messages),
     model: firstString(body.model),
-    turns: [...system, ...messages.flatMap(readMessage)],
+    turns: [...system, ...readMessages(messages)],
     tools: readTools(config.tools ?? config.functions),
     rest: rest.length > 0 ? Object.fromEntries(rest) : undefined,
   };

@@ -96,3 +96,17 @@ export function readMessage(value: unknown): Turn[] {
   const call = (id ?? tool) === undefined ? undefined : { id: id ?? '', tool: tool ?? '' };
   return [{ role, pieces: outputOf(message.parts ?? message.content), call }];
 }
+
+/** The items of one reply of the Responses API make one turn, as they do in every other format. */
+export function readMessages(values: unknown[]): Turn[] {
+  const turns: Turn[] = [];
+  for (const [index, value] of values.entries()) {
+    const isOfReply = isItem(fieldsOf(value)) || isItem(fieldsOf(values[index - 1]));
+    for (const turn of readMessage(value)) {
+      const last = turns.at(-1);
+      if (isOfReply && last?.role === 'assistant' && turn.role === 'assistant') last.pieces.push(...turn.pieces);
+      else turns.push(turn);
+    }
+  }
+  return turns;
+}

@@ -15,7 +15,11 @@ const lines = (values) => `${values.map((value) => JSON.stringify(value)).join('
 export const CHAT = [
   { role: 'system', content: system },
   { role: 'user', content: question },
-  { role: 'assistant', content: looking, tool_calls: [{ id, type: 'function', function: { name, arguments: JSON.stringify(input) } }] },
+  {
+    role: 'assistant',
+    content: looking,
+    tool_calls: [{ id, type: 'function', function: { name, arguments: JSON.stringify(input) } }],
+  },
   { role: 'tool', tool_call_id: id, content: output },
   { role: 'assistant', content: answer },
 ];
@@ -71,7 +75,14 @@ export const SAMPLES = {
       system: [text(system)],
       messages: [
         { role: 'user', content: question },
-        { role: 'assistant', content: [{ type: 'thinking', thinking: 'Hm.', signature: 's' }, text(looking), { type: 'tool_use', id, name, input }] },
+        {
+          role: 'assistant',
+          content: [
+            { type: 'thinking', thinking: 'Hm.', signature: 's' },
+            text(looking),
+            { type: 'tool_use', id, name, input },
+          ],
+        },
         { role: 'user', content: [{ type: 'tool_result', tool_use_id: id, content: [text(output)] }] },
         { role: 'assistant', content: answer },
       ],
@@ -92,7 +103,10 @@ export const SAMPLES = {
     array: [
       ...CHAT.slice(0, 2),
       { role: 'assistant', content: [text(looking), { type: 'tool-call', toolCallId: id, toolName: name, input }] },
-      { role: 'tool', content: [{ type: 'tool-result', toolCallId: id, toolName: name, output: { type: 'text', value: output } }] },
+      {
+        role: 'tool',
+        content: [{ type: 'tool-result', toolCallId: id, toolName: name, output: { type: 'text', value: output } }],
+      },
       CHAT[4],
     ],
   },
@@ -103,12 +117,22 @@ export const SAMPLES = {
       {
         id: '3',
         role: 'assistant',
-        parts: [{ type: 'step-start' }, text(looking), { type: `tool-${name}`, toolCallId: id, state: 'output-available', input, output }, text(answer)],
+        parts: [
+          { type: 'step-start' },
+          text(looking),
+          { type: `tool-${name}`, toolCallId: id, state: 'output-available', input, output },
+          text(answer),
+        ],
       },
     ],
   },
   langchain: {
-    serialised: LANGCHAIN.map(([, kind, kwargs]) => ({ lc: 1, type: 'constructor', id: ['langchain_core', 'messages', kind], kwargs })),
+    serialised: LANGCHAIN.map(([, kind, kwargs]) => ({
+      lc: 1,
+      type: 'constructor',
+      id: ['langchain_core', 'messages', kind],
+      kwargs,
+    })),
     stored: LANGCHAIN.map(([type, , data]) => ({ type, data })),
     state: { messages: LANGCHAIN.map(([type, , data]) => ({ type, ...data })) },
   },
@@ -142,7 +166,10 @@ export const SAMPLES = {
       piEntry('a', null, CHAT[0]),
       piEntry('b', 'a', CHAT[1]),
       piEntry('x', 'b', { role: 'assistant', content: [text('A branch that was left.')] }),
-      piEntry('c', 'b', { role: 'assistant', content: [text(looking), { type: 'toolCall', id, name, arguments: input }] }),
+      piEntry('c', 'b', {
+        role: 'assistant',
+        content: [text(looking), { type: 'toolCall', id, name, arguments: input }],
+      }),
       piEntry('d', 'c', { role: 'toolResult', toolCallId: id, toolName: name, content: [text(output)] }),
       piEntry('e', 'd', { role: 'assistant', content: [text(answer)] }),
     ]),

@@ -22,7 +22,7 @@ export const FLAWS: Record<Flaw['kind'], { label: string; tone: string }> = {
 export const counted = (number: number, noun: string): string => `${count(number)} ${noun}${number === 1 ? '' : 's'}`;
 
 export const money = (cost: number): string =>
-  `$${cost.toLocaleString('en', { maximumSignificantDigits: 3, minimumSignificantDigits: 1 })}`;
+  `cost ${cost.toLocaleString('en', { maximumSignificantDigits: 3, minimumSignificantDigits: 1 })}`;
 
 /** JSON for reading. A body that is none stays as it is. */
 export function indented(text: string): string {
