@@ -91,7 +91,7 @@ export function PolicyForm({ index, policy }: Props): ReactElement {
         </SelectField>
       </div>
       <div className="columns">
-        <TextField label="Tool" hint="Such as click, fill or navigate; * for any." {...field('tool')} />
+        <TextField label="Tool" hint="Such as click; * for any." {...field('tool')} />
         <TextField label="Destination" hint="A site; * for any." {...field('destination')} />
       </div>
       <TextField

@@ -64,7 +64,7 @@ export function AgentPage({ overview: { settings } }: { overview: Overview }): R
             label="Helper model"
             name="helperModel"
             defaultValue={settings.helperModel}
-            hint="It plans, and summarises old steps."
+            hint="It plans, summarises and diagnoses."
           >
             <option value="">The task's own</option>
             {settings.models.map(({ id, model }) => (

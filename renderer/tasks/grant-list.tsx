@@ -17,7 +17,7 @@ export function GrantList({ id, events }: { id: string; events: readonly LogEven
       <ul>
         {grants.map(({ seq, grant }) => (
           <li key={seq} className="row">
-            <span className="grow">The agent may {describeGrant(grant)}</span>
+            <span className="grow">May {describeGrant(grant)}</span>
             <Button
               kind="quiet"
               icon={Undo2}
