@@ -84,3 +84,13 @@ test('an answer from a server that left the tools out comes with a warning', asy
   expect((await runTask('Go', [counting(messages)])).stderr).toContain('left the tools out');
   expect((await runTask('Go', [counting((body) => messages(body) + JSON.stringify(body.tools))])).stderr).toBe('');
 });
+
+test('a server that does not stream works too', async ({ runTask }) => {
+  const whole = (message) => ({ status: 200, json: { choices: [{ message: { role: 'assistant', ...message } }] } });
+  const calls = [{ id: 'a', type: 'function', function: { name: 'teleport', arguments: '{}' } }];
+  const { answer, views } = await runTask('Go', [
+    whole({ content: null, tool_calls: calls }),
+    whole({ content: 'Done' }),
+  ]);
+  expect([answer, views[1].last]).toEqual(['Done', expect.stringContaining('no such tool')]);
+});

@@ -3,10 +3,10 @@ import { describeGrant } from '../../shared/verdict.ts';
 import { grantsForTask } from './opening.ts';
 import { Standing } from './standing.ts';
 
-function cardFor(text, { mode = 'act', attachments = [] } = {}) {
+function cardFor(text, { mode = 'act', attachments = [], workspace } = {}) {
   const passage = { zone: 'user', text };
   const standing = new Standing([
-    { type: 'setup', mode, grants: [], blockedSites: ['blocked.test'] },
+    { type: 'setup', mode, workspace, grants: [], blockedSites: ['blocked.test'] },
     { type: 'message', passage, attachments },
   ]);
   return grantsForTask(passage, standing).map(describeGrant);
@@ -15,6 +15,9 @@ function cardFor(text, { mode = 'act', attachments = [] } = {}) {
 test.each([
   'Order a kettle from shop.test',
   'On shop.test, sign in',
+  'Can you sign me up on shop.test?',
+  'Open shop.test and put a kettle in my basket.',
+  'I want to buy a kettle on shop.test',
   '请在shop.test上下单',
   'Buy it on shop.test or blocked.test',
 ])('"%s" asks for commits on the shop', (text) =>
@@ -28,6 +31,11 @@ test.each([
   'Summarise https://shop.test/order/7 and post.test',
   '看看shop.test，不要下单',
   'Buy a kettle',
+  'What was my net pay in March? See shop.test.',
+  'Going by the attached pay, can I afford shop.test?',
+  'How do I order on shop.test?',
+  'post.test has it. Ordering is on shop.test',
+  'shop.test上我的下单记录是什么',
 ])('"%s" gets no card', (text) => expect(cardFor(text)).toEqual([]));
 
 test('flows run between the named sites and from attachments, whose own words name nothing', () => {
@@ -38,5 +46,6 @@ test('flows run between the named sites and from attachments, whose own words na
     'send data from cv.txt to b.test',
     'send data from a.test to b.test',
   ]);
+  expect(cardFor('Post a.txt on a.test', { workspace: '/notes' })).toContain('send data from /notes to a.test');
   expect(cardFor('Order on a.test', { mode: 'read' })).toEqual([]);
 });

@@ -24,6 +24,7 @@ const squeezed = (text: string): string =>
 /** What a conversation has seen and been granted: all that the gate needs from the log. */
 export class Standing {
   mode: Mode = 'act';
+  workspace?: string;
   policies: readonly Policy[] = [];
   hasUntrustedText = false;
   /** Sites and files whose private data the conversation has seen. */
@@ -53,6 +54,7 @@ export class Standing {
     switch (event.type) {
       case 'setup':
         this.mode = event.mode;
+        this.workspace = event.workspace;
         this.policies = event.policies ?? [];
         this.#settingsGrants = event.grants;
         this.#blockedSites = event.blockedSites;

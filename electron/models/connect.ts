@@ -2,21 +2,12 @@ import type { LanguageModelV4, SharedV4ProviderOptions } from '@ai-sdk/provider'
 import { Problem } from '../../shared/problem.ts';
 import { PRESETS, type Provider } from '../../shared/providers.ts';
 import type { ModelSettings } from '../../shared/settings.ts';
+import { asStream } from './as-stream.ts';
 
 export interface ModelChoice extends ModelSettings {
   key?: string;
   /** A script answers, not a model. */
   scripted?: boolean;
-}
-
-/** A 200 whose body is no stream of a model's reply: an error in JSON, or a web page. */
-export class NotAStream extends Error {
-  readonly body: string;
-
-  constructor(body: string) {
-    super('The reply is not a stream.');
-    this.body = body;
-  }
 }
 
 export const keyVariableOf = (provider: Provider): string | undefined =>
@@ -43,10 +34,7 @@ export async function connect(
     apiKey: key,
     fetch: async (...[url, init]: Parameters<typeof fetch>): Promise<Response> => {
       beforeSending(String(url), String(init?.body));
-      const response = await fetch(url, init);
-      const isWhole = /application\/json|text\/html/.test(response.headers.get('content-type') ?? '');
-      if (response.ok && isWhole) throw new NotAStream(await response.text());
-      return response;
+      return asStream(await fetch(url, init));
     },
   };
   switch (provider) {

@@ -1,7 +1,8 @@
 import { APICallError } from '@ai-sdk/provider';
 import { messageOf, Problem } from '../../shared/problem.ts';
 import { PRESETS } from '../../shared/providers.ts';
-import { type ModelChoice, NotAStream } from './connect.ts';
+import { NotAStream } from './as-stream.ts';
+import type { ModelChoice } from './connect.ts';
 import { ErrorInStream } from './listen.ts';
 import { OVERFLOW } from './overflow.ts';
 
@@ -53,7 +54,7 @@ function adviceFor(status: number, body: string, choice: ModelChoice): [what: st
     return [`does not know the model "${choice.model}"`, 'check its name'];
   }
   if (status === 404 || status === 405) return ['has no chat endpoint there', addressAdvice(choice)];
-  if (status === 200) return ['answered with an error or a page instead of a streamed reply', addressAdvice(choice)];
+  if (status === 200) return ['answered with an error or a page instead of a reply', addressAdvice(choice)];
   return status >= 500
     ? [`failed with status ${status}`, 'try again later']
     : ['refused the request', 'check the model and its settings'];

@@ -1,5 +1,5 @@
 import { APICallError } from '@ai-sdk/provider';
-import { NotAStream } from './connect.ts';
+import { NotAStream } from './as-stream.ts';
 import { ErrorInStream } from './listen.ts';
 
 export const OVERFLOW =
