@@ -44,6 +44,10 @@ test('pi edits a file from inside the sandbox; a refused host can be allowed; St
   await app.task.getByText('Subagent', { exact: true }).click();
   await expect(app.task.getByText('> edit {')).toBeVisible();
   await app.step(1).click();
+  await app.inspector.getByRole('button', { name: 'pi: Make the colour blue' }).click();
+  await expect(app.inspector.getByRole('heading', { name: 'Subagent' })).toBeVisible();
+  await expect(app.inspector).toContainText('It is blue now.');
+  await app.button('Back to the step that started it').click();
 
   await app.send('Fetch the package');
   await expect(app.task).toContainText(`refused a connection to ${registry.url}`);
