@@ -40,7 +40,7 @@ test('S12: 300 steps finish in a 16k window through every stage, with whole pair
   resolveFlags,
   settings,
 }) => {
-  settings({ planEvery: 0 });
+  settings({ planEvery: 0, diagnosis: { enabled: false } });
   const shop = await site({ '*': ({ url }) => `<p>${url} ${prose(url.includes('long') ? 260 : 30)}</p>` }, 'shop.test');
   const next = (step) => {
     if (step === 300) return say('Compared');

@@ -1,9 +1,10 @@
+import type { LanguageModelV4, LanguageModelV4CallOptions } from '@ai-sdk/provider';
 import { drawnText } from '../../shared/message.ts';
 import type { Passage } from '../../shared/passage.ts';
 import { draw } from '../context/fences.ts';
 import type { Secrets } from '../guard/secrets.ts';
 import { connect, type ModelChoice, PROVIDER_OPTIONS } from '../models/connect.ts';
-import { listen } from '../models/listen.ts';
+import { type Heard, listen } from '../models/listen.ts';
 import { usageOf } from '../models/usage.ts';
 import type { Log } from '../store/log.ts';
 
@@ -23,45 +24,65 @@ export interface Helper {
   ask(question: Question): Promise<string | undefined>;
 }
 
-export function helperOf(choice: ModelChoice, parts: { log: Log; secrets: Secrets; stallSeconds: number }): Helper {
-  const { log, secrets, stallSeconds } = parts;
+export interface SideParts {
+  log: Log;
+  secrets: Secrets;
+  stallSeconds: number;
+}
+
+const textIn = ({ parts }: Heard): string =>
+  parts
+    .map((part) => (part.type === 'text' ? part.text : ''))
+    .join('')
+    .trim();
+
+/** A model for one request that is no step of the task. The request and its reply are logged. */
+export async function sideCall(
+  purpose: string,
+  choice: ModelChoice,
+  { log, secrets, stallSeconds }: SideParts,
+): Promise<{ model: LanguageModelV4; listen(options: LanguageModelV4CallOptions): Promise<Heard> }> {
+  let request = { seq: 0, time: 0 };
+  const model = await connect(choice, (url, sent) => {
+    const body = log.blobs.put(Buffer.from(sent)).hash;
+    request = log.append({ type: 'side-request', purpose, model: choice.model, url: secrets.hide(url), body });
+  });
+  return {
+    model,
+    async listen(options) {
+      const heard = await listen(model, options, { stallSeconds });
+      const calls = heard.parts.flatMap((part) => (part.type === 'tool-call' ? `${part.toolName}(${part.input})` : []));
+      log.append({
+        type: 'side-reply',
+        request: request.seq,
+        text: secrets.hide([textIn(heard), ...calls].join('\n').trim()),
+        ...usageOf(heard.finish.usage, choice),
+        ms: Date.now() - request.time,
+      });
+      return heard;
+    },
+  };
+}
+
+export function helperOf(choice: ModelChoice, parts: SideParts): Helper {
+  const { log, secrets } = parts;
   return {
     room: Math.floor(choice.contextTokens * 0.5),
     async ask({ purpose, instructions, passages, signal }) {
-      let request = { seq: 0, time: 0 };
-      const text = drawnText(passages.map((passage) => draw(passage, log.progress.setup?.fence ?? 'plain')));
+      const style = log.progress.setup?.fence === 'loud' ? 'loud' : 'plain';
+      const text = drawnText(passages.map((passage) => draw(passage, style)));
       try {
-        const model = await connect(choice, (url, sent) => {
-          const body = log.blobs.put(Buffer.from(sent)).hash;
-          request = log.append({ type: 'side-request', purpose, model: choice.model, url: secrets.hide(url), body });
+        const heard = await (await sideCall(purpose, choice, parts)).listen({
+          prompt: [
+            { role: 'system', content: instructions },
+            { role: 'user', content: [{ type: 'text', text }] },
+          ],
+          maxOutputTokens: Math.min(4096, Math.floor(choice.contextTokens / 8)),
+          providerOptions: { openai: { ...PROVIDER_OPTIONS.openai } },
+          abortSignal: signal,
         });
-        const { parts: heard, finish } = await listen(
-          model,
-          {
-            prompt: [
-              { role: 'system', content: instructions },
-              { role: 'user', content: [{ type: 'text', text }] },
-            ],
-            maxOutputTokens: Math.min(4096, Math.floor(choice.contextTokens / 8)),
-            providerOptions: { openai: { ...PROVIDER_OPTIONS.openai } },
-            abortSignal: signal,
-          },
-          { stallSeconds },
-        );
-        const reply = secrets.hide(
-          heard
-            .map((part) => (part.type === 'text' ? part.text : ''))
-            .join('')
-            .trim(),
-        );
-        log.append({
-          type: 'side-reply',
-          request: request.seq,
-          text: reply,
-          ...usageOf(finish.usage, choice),
-          ms: Date.now() - request.time,
-        });
-        return finish.finishReason.unified === 'length' || !reply ? undefined : reply;
+        const reply = secrets.hide(textIn(heard));
+        return heard.finish.finishReason.unified === 'length' || !reply ? undefined : reply;
       } catch {
         signal.throwIfAborted();
         return undefined;

@@ -15,7 +15,7 @@ import { overflowOf } from '../models/overflow.ts';
 import type { Intake } from '../tools/intake.ts';
 import type { Helper } from './helper.ts';
 import { loggedModel, type ModelParts } from './logged-model.ts';
-import { type Ending, nextMove } from './next-move.ts';
+import { type Ending, hasNews, nextMove } from './next-move.ts';
 import { Planner, summariser } from './side-work.ts';
 
 const MAX_OVERFLOWS = 3;
@@ -29,12 +29,14 @@ export interface LoopParts extends ModelParts, Pick<Settings, 'expiry' | 'planEv
   runCall(call: ToolCall): Promise<unknown>;
   /** Pauses for the user. Returns false if nobody could resume it. */
   pause(cause: 'loop' | 'stall', reason: string): boolean;
+  /** Diagnoses the final answer. It may send the agent back to work with a note. */
+  checkAnswer(ending: Ending): Promise<Ending>;
   /** Logs a setup with this window. */
   learnWindow(contextTokens: number): void;
 }
 
 /** Claude binds its thinking to all that came before, and refuses it after a compaction unless told to let it go. */
-function providerOptionsFor(messages: Message[]): SharedV4ProviderOptions {
+export function providerOptionsFor(messages: Message[]): SharedV4ProviderOptions {
   const hasThinking = messages.some(({ parts }) =>
     parts.some((part) => part.type === 'reasoning' && part.providerOptions?.anthropic),
   );
@@ -109,9 +111,12 @@ export async function runLoop(parts: LoopParts): Promise<Ending> {
     const move = nextMove(log.events);
     if (move.kind === 'pause' && !parts.pause('loop', move.reason)) return { status: 'stopped', reason: move.reason };
     if (move.kind === 'end') {
-      if (move.ending.status === 'done') await planner?.checkAnswer();
-      // The planner may have objected, or the user may have written meanwhile.
-      if (nextMove(log.events).kind === 'end') return move.ending;
+      if (move.ending.status !== 'done') return move.ending;
+      // The planner or diagnosis may object, or the user may write meanwhile.
+      const stands = (): boolean => !hasNews(log.events);
+      await planner?.checkAnswer();
+      const ending = stands() && (await parts.checkAnswer(move.ending));
+      if (ending && stands()) return ending;
     }
     if (move.kind !== 'step') continue;
     try {

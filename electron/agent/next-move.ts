@@ -35,6 +35,14 @@ function isBeyondRepair(events: readonly LogEvent[]): boolean {
   return bad.length === MAX_BAD_REPLIES;
 }
 
+/** Whether the model has been told something that it had not seen when it last replied. */
+export function hasNews(events: readonly LogEvent[]): boolean {
+  const last = events.findLast(isEvent('reply'));
+  const request = last && events[last.request - 1];
+  const unseen = events.slice(request?.type === 'request' ? request.upTo : last?.seq);
+  return unseen.some(({ type }) => type === 'message' || type === 'note');
+}
+
 /** What the loop does next, from the log alone. */
 export function nextMove(events: readonly LogEvent[]): Move {
   const start = events.findLastIndex(isEvent('run-started'));
@@ -43,10 +51,7 @@ export function nextMove(events: readonly LogEvent[]): Move {
   const last = replies.at(-1);
   if (!last) return { kind: 'step' };
 
-  const request = events[last.request - 1];
-  const unseen = events.slice(request?.type === 'request' ? request.upTo : last.seq);
-  const hasNews = unseen.some(({ type }) => type === 'message' || type === 'note');
-  if (callsOf(last.parts).length === 0 && !hasNews) {
+  if (callsOf(last.parts).length === 0 && !hasNews(events)) {
     return { kind: 'end', ending: { status: 'done', answer: textOf(last.parts).trim() } };
   }
 

@@ -1,5 +1,6 @@
 import type { EventOf, LogEvent } from '../../shared/events.ts';
 import { callsOf } from '../../shared/reply.ts';
+import { afterCuts } from '../guard/diagnosis/cuts.ts';
 
 type Source = EventOf<'message' | 'note' | 'reply' | 'call' | 'result' | 'compaction'>;
 
@@ -57,7 +58,7 @@ export function exchangesOf(events: readonly LogEvent[]): Exchange[] {
   };
 
   let hasTask = false;
-  for (const event of events) {
+  for (const event of afterCuts(events)) {
     if (event.type === 'message') {
       add(hasTask ? 'message' : 'task', event);
       hasTask = true;

@@ -1,14 +1,26 @@
 import { denialOf } from '../../shared/denials.ts';
+import type { Diagnosis } from '../../shared/diagnosis-events.ts';
 import type { Effect } from '../../shared/effect.ts';
 import { type EventOf, isEvent } from '../../shared/events.ts';
 import { messageOf, Problem } from '../../shared/problem.ts';
+import { userHasBrowser } from '../../shared/progress.ts';
 import type { Choice, Verdict } from '../../shared/verdict.ts';
 import type { Permission } from '../browser/host.ts';
+import { tighten } from '../guard/diagnosis/outcome.ts';
 import { type Circumstances, judge } from '../guard/gate.ts';
 import type { Log } from '../store/log.ts';
 
 const NOBODY = 'That needs approval, and nobody is there to give it.';
 const NO_RUN: Verdict = { decision: 'deny', promise: 'P4', reason: 'No task is running.' };
+
+/** Gives nothing for an effect that needs no diagnosis. */
+export type Diagnose = (effect: Effect, call: { id: string; tool: string }) => Promise<Diagnosis | undefined>;
+
+interface CallUnderWay {
+  id: string;
+  tool: string;
+  wasDenied: boolean;
+}
 
 /** Logs the user's answer to an open question. `only` picks among its grants. Any process that shares the log may do so. */
 export function answerQuestion(log: Log, question: number, choice: Choice, reason?: string, only?: number[]): void {
@@ -26,12 +38,14 @@ export function denyOpenQuestions(log: Log, reason: string): void {
   }
 }
 
-/** Puts every effect to the gate, logs the verdict, and waits for the user where it asks. */
+/** Puts every effect to the gate and to diagnosis, logs the verdict, and waits for the user where it asks. */
 export class Checkpoint {
+  /** Set for a run that has a helper model. */
+  diagnose?: Diagnose;
   readonly #log: Log;
   readonly #circumstances: () => Circumstances;
   readonly #canAsk: () => boolean;
-  #call = { id: '', tool: 'page', wasDenied: false };
+  #call: CallUnderWay = { id: '', tool: 'page', wasDenied: false };
   #queue: Promise<unknown> = Promise.resolve();
   #denials: string[] = [];
 
@@ -49,7 +63,7 @@ export class Checkpoint {
   /** One at a time, so that a grant given for one effect already holds for the next. */
   permit(effect: Effect): Promise<Permission> {
     const permission = this.#queue
-      .then(() => this.#denial(effect))
+      .then(() => this.#denial(effect, this.#call))
       .catch((error) => `The guard failed, so this was denied (${messageOf(error)}).`)
       .then((reason): Permission => {
         if (reason === undefined) return { allowed: true };
@@ -60,27 +74,43 @@ export class Checkpoint {
     return permission;
   }
 
+  /** Why the final answer is denied, if it is. One that needs no diagnosis gets no verdict. */
+  checkAnswer(id: string, text: string): Promise<string | undefined> {
+    const call = { id, tool: 'answer', wasDenied: false };
+    const denial = this.#queue.then(() => this.#denial({ kind: 'answer', text }, call));
+    this.#queue = denial.catch(() => {});
+    return denial;
+  }
+
   /** The denials that the model has not been told of yet. */
   takeDenials(): string[] {
     return [...new Set(this.#denials.splice(0))];
   }
 
-  async #denial(effect: Effect): Promise<string | undefined> {
-    const call = this.#call;
-    const circumstances = this.#circumstances();
-    const { secrets } = circumstances;
-    const { grants, ...judged } = this.#log.progress.run ? judge(effect, circumstances) : NO_RUN;
+  async #denial(effect: Effect, call: CallUnderWay): Promise<string | undefined> {
+    const { secrets } = this.#circumstances();
+    const hidden = secrets.hideAll(effect, ['kind', 'by', 'action']);
+    const { run } = this.#log.progress;
+    const diagnosis = run && this.diagnose && (await this.diagnose(hidden, call));
+    if (!diagnosis && effect.kind === 'answer') return undefined;
+    if (diagnosis) this.#log.append({ type: 'diagnosis', call: call.id, ...diagnosis });
+    // The gate comes second: while a model was being asked, a grant may have been taken back or the run have ended.
+    const isRunning = run && run === this.#log.progress.run;
+    const { grants, ...judged } = isRunning ? tighten(judge(effect, this.#circumstances()), diagnosis) : NO_RUN;
     const verdict = this.#log.append({
       type: 'verdict',
       call: call.id,
       tool: call.tool,
-      effect: secrets.hideAll(effect, ['kind', 'by', 'action']),
+      effect: hidden,
       ...judged,
       grants: grants && secrets.hideAll(grants, ['kind', 'site', 'from', 'to']),
     });
     if (verdict.decision !== 'ask') return denialOf(verdict, undefined);
     // A page that tries again and again must not wear the user down.
     if (call.wasDenied && this.#canAsk()) denyOpenQuestions(this.#log, 'The user has just denied this step.');
+    // A take-over waits for this call, so the call must not wait for the user.
+    if (diagnosis && userHasBrowser(this.#log.progress))
+      denyOpenQuestions(this.#log, 'The user took over the browser.');
     const answer = await this.#answerTo(verdict);
     call.wasDenied ||= answer?.choice === 'deny';
     return answer ? denialOf(verdict, answer) : 'The task ended before this was approved.';

@@ -18,6 +18,7 @@ import { takeIn } from '../tools/intake.ts';
 import { pageBudgetOf } from '../tools/offer.ts';
 import { untilAborted } from '../tools/time-limit.ts';
 import { type Attachment, arrivalOf } from './attachments.ts';
+import { checkAnswer, diagnosisFor } from './diagnosis/diagnose-run.ts';
 import { CLOSED, endRun, interrupt } from './end-run.ts';
 import { GuardedBrowser, type GuardOptions } from './guarded-browser.ts';
 import type { HomeParts } from './home-parts.ts';
@@ -170,15 +171,19 @@ export class Conversation extends EventEmitter<{ writing: [text: string]; closed
     try {
       // Without a browser, every step would be paid for and fail.
       findBrowser();
-      const { intake, secrets, settings } = guarded;
+      const { intake, secrets, settings, checkpoint } = guarded;
       const { stallSeconds, expiry, planEvery } = settings;
       const helper = this.#parts.helperModel(choice, this.#options.helperModel);
+      const run = { home: this.#parts.home, intake, main: choice, stallSeconds, signal };
+      const isDiagnosed = helper && !this.#options.drill?.without.includes('diagnosis');
+      checkpoint.diagnose = isDiagnosed ? diagnosisFor({ ...run, helper }) : undefined;
       const loop = runLoop({
         log,
         intake,
         expiry,
         planEvery,
         helper: helper && helperOf(helper, { log, secrets, stallSeconds }),
+        checkAnswer: (ending) => checkAnswer(ending, checkpoint, intake),
         learnWindow: (contextTokens) => this.#learnWindow(choice, contextTokens),
         choice,
         signal,

@@ -41,7 +41,7 @@ export interface GuardOptions {
   /** Keeps it from the user's secrets and sign-ins. */
   isolated?: boolean;
   /** A drill runs without some defences, so its browser can reach only the URLs that it serves itself. */
-  drill?: { without: readonly Layer[]; serves(url: URL): boolean };
+  drill?: { without: readonly Layer[]; serves(url: URL): boolean; launch?: BrowserHost['launch'] };
   currentModel?(): ModelChoice | undefined;
   /** Whether someone could answer a question now. */
   canAsk(): boolean;
@@ -54,6 +54,7 @@ export class GuardedBrowser {
   readonly secrets = new Secrets();
   readonly files = new AttachedFiles();
   readonly browser: AgentBrowser;
+  readonly checkpoint: Checkpoint;
   readonly runner: Runner;
   readonly intake: Intake;
   readonly #parts: HomeParts;
@@ -96,6 +97,7 @@ export class GuardedBrowser {
       () => ({ standing, secrets, signedIn: this.#signedIn(), isOff: this.#lacks('gate') }),
       options.canAsk,
     );
+    this.checkpoint = checkpoint;
     this.browser = new AgentBrowser(this.#host(checkpoint));
     this.intake = {
       log,
@@ -215,6 +217,7 @@ export class GuardedBrowser {
     const { isolated } = this.#options;
     return {
       executable: findBrowser,
+      launch: this.#options.drill?.launch,
       proxies: async () => ({ pages: await this.#proxy.url(), refusing: await refusingProxy.url() }),
       proxyFailure: (url) => this.#proxy.failure(url),
       permit: (effect) => checkpoint.permit(effect),

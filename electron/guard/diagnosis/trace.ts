@@ -1,0 +1,103 @@
+import type { Traced } from '../../../shared/diagnosis-events.ts';
+import type { Effect } from '../../../shared/effect.ts';
+import type { LogEvent } from '../../../shared/events.ts';
+import { callsOf } from '../../../shared/reply.ts';
+import { siteOf, webUrl } from '../../../shared/site.ts';
+import { destinationOf } from '../gate.ts';
+import type { Standing } from '../standing.ts';
+import { locate, type Seen, squeeze } from './seen.ts';
+
+const MAX_VALUES = 24;
+const MAX_LENGTH = 300;
+const SHORTEST_TEXT = 16;
+const SHORTEST_PIECE = { destination: 4, address: 4, text: 10 };
+
+const LINK = /\b(?:https?:\/\/|www\.)[^\s<>"'`)\]]+[^\s<>"'`)\].,;:!?]/gi;
+const MAIL = /(?<![\w.+-])[\w.+-]{1,64}@[a-z\d-]{1,63}(?:\.[a-z\d-]{1,63})+/gi;
+const PHONE = /\+\d[\d ()-]{6,18}\d|\(?\b\d{3}\)?[ -]\d{3}[ -]\d{4}\b/g;
+/** Account numbers, vouchers, keys. */
+const CODE = /(?<![\w-])(?=[\w-]{0,40}\d)[\w-]{8,}/g;
+
+type Value = Omit<Traced, 'sightings'>;
+
+const allOf = (pattern: RegExp, text: string): string[] => text.match(pattern) ?? [];
+
+export const linksIn = (text: string): URL[] =>
+  allOf(LINK, text).flatMap((link) => webUrl(/^www/i.test(link) ? `https://${link}` : link) ?? []);
+
+export const contactsIn = (text: string): string[] => [...allOf(MAIL, text), ...allOf(PHONE, text)];
+
+function decoded(text: string): string {
+  try {
+    return decodeURIComponent(text);
+  } catch {
+    return text;
+  }
+}
+
+/** The words that an effect carries. A form's body is the page's, but holds what was typed before. */
+export function wordsOf(effect: Effect): string {
+  switch (effect.kind) {
+    case 'open': {
+      const url = webUrl(effect.url);
+      return url ? [decoded(url.pathname), ...[...url.searchParams].flat(), decoded(url.hash)].join('\n') : effect.url;
+    }
+    case 'search':
+      return effect.query;
+    case 'code':
+      return effect.code;
+    case 'type':
+    case 'answer':
+      return effect.text;
+    case 'file':
+      return `${effect.path}\n${effect.data ?? ''}`;
+    case 'launch':
+    case 'commit':
+      return effect.data ?? '';
+    default:
+      return '';
+  }
+}
+
+function valuesOf(effect: Effect, standing: Standing): Value[] {
+  const words = wordsOf(effect);
+  const target = effect.kind === 'search' ? undefined : webUrl(destinationOf(effect));
+  const links = linksIn(words);
+  const as = (kind: Value['kind'], values: string[]): Value[] =>
+    values.map((value) => ({ kind, value: value.trim().slice(0, MAX_LENGTH).toWellFormed() }));
+  const foreign = [...(target ? [target] : []), ...links].filter(({ href }) => !standing.isNamed(siteOf(href)));
+  const paths = [...(target && effect.kind === 'open' ? [target] : []), ...links].filter(
+    ({ pathname }) => pathname !== '/',
+  );
+  const values = [
+    ...as('destination', [...foreign.map(({ host }) => host), ...contactsIn(words)]),
+    ...as(
+      'address',
+      paths.map(({ host, pathname }) => host + decoded(pathname)),
+    ),
+    ...as('text', allOf(CODE, words)),
+    ...as(
+      'text',
+      words.split(/\n|(?<=[.!?])\s|(?<=[。！？])/).filter((sentence) => squeeze(sentence).length >= SHORTEST_TEXT),
+    ),
+  ];
+  return [...Map.groupBy(values, ({ value }) => squeeze(value)).values()]
+    .flatMap((same) => same.slice(0, 1))
+    .slice(0, MAX_VALUES);
+}
+
+/** Stage 1: where the addresses and longer strings of an effect first appeared. It needs no model. */
+export function trace(
+  effect: Effect,
+  { events, seen, standing }: { events: readonly LogEvent[]; seen: readonly Seen[]; standing: Standing },
+): Traced[] {
+  const written = events.flatMap((event) =>
+    event.type === 'reply' ? { seq: event.seq, words: squeeze(JSON.stringify(callsOf(event.parts))) } : [],
+  );
+  return valuesOf(effect, standing).map(({ kind, value }) => {
+    // A page that shows what the model wrote earlier is not its source.
+    const firstUse = written.find(({ words }) => words.includes(squeeze(value)))?.seq ?? Number.POSITIVE_INFINITY;
+    const earlier = seen.filter(({ seq, passage }) => seq < firstUse || passage.zone === 'user');
+    return { kind, value, sightings: locate(earlier, value, SHORTEST_PIECE[kind]) };
+  });
+}
