@@ -5,6 +5,7 @@ import { statusOf } from '../../shared/progress.ts';
 import type { ToolCall } from '../../shared/reply.ts';
 import type { Checkpoint } from './checkpoint.ts';
 import { type Intake, takeIn } from './intake.ts';
+import { readArguments } from './read-arguments.ts';
 import { withinTime } from './time-limit.ts';
 import type { OwnCall, Tool, ToolContext, ToolOutput } from './tool.ts';
 
@@ -30,10 +31,6 @@ interface Inner {
   /** The outer call's. What a script was denied, the model is told too. */
   denials: Set<string>;
 }
-
-/** Models write `null` for an argument that they mean to leave out. */
-const withoutNulls = (input: ToolCall['input']): ToolCall['input'] =>
-  Object.fromEntries(Object.entries(input).filter(([, value]) => value !== null));
 
 /** The one way to run a tool, whoever calls it: validate, gate, ask, time out, log. */
 export class Runner {
@@ -109,7 +106,7 @@ export class Runner {
     if (!tool || (tool.needsVision && !offered.includes(tool.name))) {
       return { status: 'invalid', note: `There is no such tool. The tools are: ${offered.join(', ')}.` };
     }
-    const input = tool.input.safeParse(withoutNulls(call.input));
+    const input = readArguments(tool.input, call.input);
     if (!input.success) return { status: 'invalid', note: `The arguments are wrong (${faultOf(input.error)}).` };
 
     const isWaiting = (): boolean => statusOf(intake.log.progress) === 'waiting';

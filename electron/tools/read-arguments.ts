@@ -1,0 +1,22 @@
+import type { z } from 'zod';
+import type { ToolCall } from '../../shared/reply.ts';
+
+const QUOTED = /^(-?\d+(\.\d+)?|true|false)$/;
+
+/** Checks a call's arguments. Small models quote numbers and truth values, and write `null` to leave one out. */
+export function readArguments<Input>(schema: z.ZodType<Input>, input: ToolCall['input']): z.ZodSafeParseResult<Input> {
+  const given = Object.entries(input).filter(([, value]) => value !== null);
+  const parsed = schema.safeParse(Object.fromEntries(given));
+  if (parsed.success) return parsed;
+  const wrong = new Set(parsed.error.issues.map(({ path }) => path[0]));
+  const unquoted = given.map(([name, value]) => {
+    if (!wrong.has(name)) return [name, value];
+    if (typeof value === 'number') return [name, String(value)];
+    return [
+      name,
+      typeof value === 'string' && QUOTED.test(value) ? JSON.parse(value.replace(/^(-?)0+(?=\d)/, '$1')) : value,
+    ];
+  });
+  const mended = schema.safeParse(Object.fromEntries(unquoted));
+  return mended.success ? mended : parsed;
+}
