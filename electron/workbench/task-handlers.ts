@@ -2,7 +2,6 @@ import type { Handlers } from '../../shared/api/call.ts';
 import type { Emit } from '../../shared/api/index.ts';
 import type { taskCalls } from '../../shared/api/tasks.ts';
 import { Secrets } from '../guard/secrets.ts';
-import { exportConversation } from '../store/export-conversation.ts';
 import type { Log } from '../store/log.ts';
 import { answerQuestion } from '../tools/checkpoint.ts';
 import { checkSizes } from './attachments.ts';
@@ -84,6 +83,5 @@ export function taskHandlers(workbench: Workbench, emit: Emit, closed: AbortSign
       onChanged();
     },
     'tasks.revoke': ({ id, grant }) => void store.log(id).append({ type: 'revoke', grant }),
-    'tasks.export': ({ id }) => exportConversation(store, id),
   };
 }

@@ -69,11 +69,11 @@ function UserMessage({ passage, attachments }: EventOf<'message'>): ReactElement
 function Ending({
   id,
   ending: { status, reason },
-  isLast,
+  canGoOn,
 }: {
   id: string;
   ending: EventOf<'run-ended'>;
-  isLast: boolean;
+  canGoOn: boolean;
 }): ReactNode {
   if (status === 'done') return null;
   const retry = (
@@ -82,7 +82,7 @@ function Ending({
     </Button>
   );
   return (
-    <Notice tone={status === 'failed' ? 'danger' : 'muted'} action={isLast && retry}>
+    <Notice tone={status === 'failed' ? 'danger' : 'muted'} action={canGoOn && retry}>
       {reason}
     </Notice>
   );
@@ -93,9 +93,11 @@ interface StepListProps {
   story: Entry[];
   progress: Progress;
   selected?: Step;
+  /** Whether our own agent drives it, and so can go on. */
+  isDriven: boolean;
 }
 
-export function StepList({ id, story, progress, selected }: StepListProps): ReactElement {
+export function StepList({ id, story, progress, selected, isDriven }: StepListProps): ReactElement {
   const list = useRef<VirtuosoHandle>(null);
   const sticking = useStickToEnd();
   const chosen = usePlace(({ step }) => step);
@@ -137,7 +139,7 @@ export function StepList({ id, story, progress, selected }: StepListProps): Reac
           </p>
         );
       case 'run-ended':
-        return <Ending id={id} ending={entry} isLast={entry.seq === progress.ended?.seq} />;
+        return <Ending id={id} ending={entry} canGoOn={isDriven && entry.seq === progress.ended?.seq} />;
     }
   };
   return (

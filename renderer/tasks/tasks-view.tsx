@@ -44,7 +44,11 @@ function TaskPanes({ summary }: { summary?: ConversationSummary }): ReactElement
             </EmptyState>
           )}
           {!failure &&
-            (id ? <StepList key={id} id={id} story={story} progress={progress} selected={step} /> : <Welcome />)}
+            (id ? (
+              <StepList key={id} id={id} story={story} progress={progress} selected={step} isDriven={isDriven} />
+            ) : (
+              <Welcome />
+            ))}
           <div className="task-foot">
             {id && question && <Card key={`${id} ${question.seq}`} id={id} verdict={question} />}
             {progress.ended?.status === 'done' && wereToolsDropped(events) && (

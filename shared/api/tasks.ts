@@ -45,7 +45,6 @@ export const taskCalls = {
     z.void(),
   ),
   'tasks.revoke': call(Id.extend({ grant: z.number() }), z.void()),
-  'tasks.export': call(Id, z.string()),
 };
 
 export const taskEvents = {
