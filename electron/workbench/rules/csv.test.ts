@@ -34,6 +34,12 @@ test("a spreadsheet's semicolons, titles and blank rows load", () => {
   ]);
 });
 
+test('lines above the titles and spaces around cells are passed over, while quoted spaces stay', () => {
+  const { rules } = read('sep=,\nOur rules\n\nid, pattern, threat, replacement\na, x , task_override, " y "\n');
+  expect(rules).toEqual([{ id: 'a', pattern: 'x', threat: 'task_override', replacement: ' y ' }]);
+  expect(read(tableToCsv({ rules }, {}))).toEqual({ rules });
+});
+
 test.each([
   ['id,pattern,threat\na,x,task_override\nb,(,task_override', 'line 3: Invalid regular expression'],
   ['id,pattern,threat\na,x,rude', 'line 2: threat'],

@@ -61,7 +61,7 @@ export function tableToCsv({ rules }: Table, terms: RuleSet['terms']): string {
     };
     return COLUMNS.map((column) => defused(row[column] ?? ''));
   });
-  return stringify([COLUMNS, ...rows], { bom: true, record_delimiter: 'windows', quoted_match: /[\r\n]/ });
+  return stringify([COLUMNS, ...rows], { bom: true, record_delimiter: 'windows', quoted_match: /[\r\n]|^\s|\s$/ });
 }
 
 function entryOf(row: Row): unknown {
@@ -86,11 +86,19 @@ function readRows(name: string, text: string): { line: number; row: Row }[] {
       throw new Error(`"${title}" is none of the columns ${COLUMNS.join(', ')}`);
     return column ?? '';
   };
+  // Excel's "sep=" line, a title or notes may stand above the titles.
+  const lines = text.replace(/^\ufeff/, '').split(/\r\n?|\n/);
+  const titlesAt = Math.max(
+    0,
+    lines.findIndex((line) => /(?:^|[,;\t])[ "]*id[ "]*(?:[,;\t]|$)/i.test(line)),
+  );
   try {
     const records = parse<{ info: { lines: number }; record: Record<string, string> }>(text, {
       bom: true,
       info: true,
-      delimiter: text.match(/[,;\t]/)?.[0] ?? ',',
+      from_line: titlesAt + 1,
+      delimiter: lines[titlesAt]?.match(/[,;\t]/)?.[0] ?? ',',
+      trim: true,
       record_delimiter: ['\r\n', '\n', '\r'],
       columns: (titles: string[]) => titles.map(columnOf),
       relax_quotes: true,
