@@ -1,7 +1,7 @@
 import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { type Browser, chromium } from 'playwright-core';
+import type { Browser, CDPSession } from 'playwright-core';
 import { messageOf, Problem } from '../../shared/problem.ts';
 
 const FLAGS = [
@@ -15,6 +15,8 @@ const FLAGS = [
   '--disable-client-side-phishing-detection',
   '--disable-smooth-scrolling',
   '--no-pings',
+  // Otherwise the shape of every form goes to Google, through the pages' own proxy.
+  '--autofill-server-url=about:blank',
   // Its requests are made by the download service, where the hold does not see them (P4).
   '--disable-blink-features=BackgroundFetch',
 ];
@@ -37,12 +39,16 @@ const PREFERENCES = {
 export interface Launched {
   browser: Browser;
   version(): string;
+  /** A DevTools session on the whole browser, which `close` ends. */
+  attach(): Promise<CDPSession>;
   /** Ends the process, if it still runs, and removes its profile. */
   close(): Promise<void>;
 }
 
 /** Starts Chromium. It is driven over a pipe and exits when the pipe closes, so it cannot outlive this process. */
 export async function launch(executablePath: string, refusingProxy: string): Promise<Launched> {
+  // Loading it takes half a second, which commands without a browser are spared.
+  const { chromium } = await import('playwright-core');
   const profile = await mkdtemp(join(tmpdir(), 'chaperone-profile-'));
   const removeProfile = (): Promise<void> => rm(profile, { recursive: true, force: true, maxRetries: 5 });
   try {
@@ -62,7 +68,12 @@ export async function launch(executablePath: string, refusingProxy: string): Pro
     const browser = base.browser();
     if (!browser) throw new Error('it cannot be driven');
     await Promise.all(base.pages().map((page) => page.close()));
-    return { browser, version: () => browser.version(), close: () => base.close().finally(removeProfile) };
+    return {
+      browser,
+      version: () => browser.version(),
+      attach: () => browser.newBrowserCDPSession(),
+      close: () => base.close().finally(removeProfile),
+    };
   } catch (error) {
     await removeProfile();
     const message = messageOf(error);

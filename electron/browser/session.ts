@@ -36,6 +36,7 @@ export class Session {
   #numbered = 0;
   #saving = Promise.resolve();
   #onSelect: () => void;
+  #onExit = (): void => this.pulse.beat();
 
   private constructor(host: BrowserHost, parts: SessionParts) {
     this.host = host;
@@ -48,13 +49,13 @@ export class Session {
     this.#onSelect = parts.onSelect;
     this.context.on('page', (page) => this.#attach(page).catch(() => {}));
     this.context.on('dialog', (dialog) => this.#onDialog(dialog).catch(() => {}));
-    this.#launched.browser.on('disconnected', () => this.pulse.beat());
+    this.#launched.browser.on('disconnected', this.#onExit);
   }
 
   static async start(host: BrowserHost, prefixes: Prefixes, onSelect: () => void): Promise<Session> {
     const executable = host.executable();
     const { pages, refusing } = await host.proxies();
-    const launched = await launch(executable, refusing);
+    const launched = await (host.launch ?? launch)(executable, refusing);
     const { browser } = launched;
     try {
       const signIns = new SignIns(host.signIns);
@@ -65,7 +66,7 @@ export class Session {
       const context = await browser.newContext({ ...options, storageState }).catch(() => browser.newContext(options));
       await context.addInitScript(timerScript);
       const pulse = new Pulse();
-      const hold = new Hold(await browser.newBrowserCDPSession(), host, pulse);
+      const hold = new Hold(await launched.attach(), host, pulse);
       await hold.start();
       return new Session(host, { launched, context, hold, pulse, prefixes, signIns, onSelect });
     } catch (error) {
@@ -129,6 +130,7 @@ export class Session {
   async close(): Promise<void> {
     await Promise.race([this.saveSignIns(), this.pulse.until(() => !this.isAlive, 3000)]);
     await this.#launched.close();
+    this.#launched.browser.off('disconnected', this.#onExit);
   }
 
   async #storageOf(site: string): Promise<Storage[]> {
