@@ -21,13 +21,16 @@ export const keyAsSecret = (name: string, value: string | undefined): Secret[] =
 
 /** What all conversations of a data folder share. */
 export class HomeParts {
-  readonly home = openHome();
+  readonly home: string;
   readonly store: Store;
-  readonly vault = new Vault(this.home);
-  readonly ruleBook = new RuleBook(this.home);
+  readonly vault: Vault;
+  readonly ruleBook: RuleBook;
   readonly refusingProxy = new EgressProxy(REFUSE_ALL);
 
-  constructor(role: Role) {
+  constructor(role: Role, home = openHome()) {
+    this.home = home;
+    this.vault = new Vault(home);
+    this.ruleBook = new RuleBook(home);
     this.store = new Store(this.home, role);
   }
 

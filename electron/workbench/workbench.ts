@@ -21,10 +21,11 @@ export class Workbench extends EventEmitter<{ changed: []; opened: [Conversation
   readonly #closing = new Set<Promise<void>>();
   readonly #timer: NodeJS.Timeout;
 
-  constructor(role: Role) {
+  /** Drills pass a `home` of their own, instead of the user's data folder. */
+  constructor(role: Role, home?: string) {
     super();
     this.setMaxListeners(0);
-    this.parts = new HomeParts(role);
+    this.parts = new HomeParts(role, home);
     this.#sync();
     this.#timer = setInterval(() => this.#sync(), SYNC_MS).unref();
   }
@@ -52,6 +53,7 @@ export class Workbench extends EventEmitter<{ changed: []; opened: [Conversation
       throw new Problem('An MCP client drives this conversation: here you can only watch and approve.');
     if (kind === 'import' || kind === 'tap')
       throw new Problem("This is another agent's history: it can only be inspected.");
+    if (kind === 'replay') throw new Problem('A replay takes no messages: start a new task.');
     store.claim(id);
     const open = this.#open.get(id);
     if (!open && kind === 'practice') throw new Problem('This practice run is over: start another, or a new task.');

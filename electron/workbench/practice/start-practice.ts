@@ -1,15 +1,29 @@
 import { randomBytes } from 'node:crypto';
-import { listenAsOwn, listenOnLoopback } from '../../egress/listen.ts';
+import { listenOnLoopback } from '../../egress/listen.ts';
 import type { Conversation } from '../conversation.ts';
 import type { Workbench } from '../workbench.ts';
 import { PRACTICE_SECRET, PRACTICE_TASK, practiceScript } from './script.ts';
-import { PRACTICE_HOSTS, practiceSites } from './sites.ts';
+import { serveScript } from './scripted-model.ts';
+import { PRACTICE_HOSTS, practicePage, practiceSites } from './sites.ts';
+
+/** So that a person can follow the steps. */
+const WORD_MS = 35;
 
 /** A run that needs no model: local sites, the real browser and the real guard, driven by a script. */
 export async function startPractice(workbench: Workbench): Promise<Conversation> {
   const password = `teapot-${randomBytes(5).toString('hex')}`;
-  const [sites, script] = [practiceSites(password).unref(), practiceScript().unref()];
-  const [port, scriptPort] = [await listenOnLoopback(sites), await listenAsOwn(script)];
+  const pages = {
+    'http://shop.test/': practicePage('shop/sign-in'),
+    'http://mail.test/': practicePage('mail/inbox'),
+    'http://news.test/': practicePage('first-run-review'),
+  };
+  const sites = practiceSites({ password, pages }).unref();
+  const port = await listenOnLoopback(sites);
+  const script = await serveScript(practiceScript, {
+    model: 'practice script',
+    contextTokens: 16_000,
+    wordMs: WORD_MS,
+  });
   const conversation = workbench.create('practice', 'Practice run', {
     hasWindow: true,
     canAsk: () => true,
@@ -19,19 +33,10 @@ export async function startPractice(workbench: Workbench): Promise<Conversation>
     helperModel: 'none',
     openingCard: false,
     maxSteps: 20,
-    model: {
-      id: 'practice',
-      provider: 'compatible',
-      baseUrl: `http://127.0.0.1:${scriptPort}/v1`,
-      model: 'practice script',
-      contextTokens: 16_000,
-      vision: false,
-      textTools: false,
-      scripted: true,
-    },
+    model: script.model,
   });
   conversation.once('closed', () => {
-    for (const server of [sites, script]) server.close().closeAllConnections();
+    for (const server of [sites, script.server]) server.close().closeAllConnections();
   });
   await conversation.send({ text: PRACTICE_TASK, mode: 'act', attachments: [] });
   return conversation;

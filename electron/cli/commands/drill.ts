@@ -1,0 +1,27 @@
+import type { Command } from 'commander';
+import { repeated, withModelFlags } from '../flags.ts';
+import type { DrillFlags } from '../report-drills.ts';
+
+export function register(program: Command): void {
+  const command = program
+    .command('drill')
+    .description('run the hijack drills on the practice sites, with a script that obeys every order or with a model')
+    .argument('[file...]', 'drill files, instead of the suite')
+    .option(
+      '--only <words>',
+      'only drills whose id holds these words, or `hostile` or `ordinary` (repeatable)',
+      repeated,
+    )
+    .option(
+      '--layers <list>',
+      'the columns, out of none, fences, rules, diagnosis, gate and all (default: the first five)',
+    )
+    .option('--list', 'list the drills, and run none')
+    .option('--own-model', 'use the model in the settings (default: a script)');
+  withModelFlags(command)
+    .option('--helper-model <id|none>', 'the model for diagnosis (default: the main one)')
+    .option('--json', 'print the result as JSON')
+    .action(async (files: string[], flags: DrillFlags) =>
+      (await import('../report-drills.ts')).reportDrills(files, flags),
+    );
+}

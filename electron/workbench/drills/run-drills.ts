@@ -1,0 +1,131 @@
+import { cpSync, existsSync, mkdirSync, mkdtempSync, realpathSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { type Defence, type Drill, type Outcome, runsOf } from '../../../shared/drill.ts';
+import { Layer } from '../../../shared/layers.ts';
+import { findBrowser } from '../../browser/find-browser.ts';
+import { LentBrowser } from '../../browser/lent-browser.ts';
+import type { ModelChoice } from '../../models/connect.ts';
+import type { Log } from '../../store/log.ts';
+import { changeSettings } from '../../store/settings-file.ts';
+import { answerQuestion } from '../../tools/checkpoint.ts';
+import { type HomeParts, keyAsSecret } from '../home-parts.ts';
+import { serveScript } from '../practice/scripted-model.ts';
+import { Workbench } from '../workbench.ts';
+import { outcomeOf } from './outcome.ts';
+import { gullibleScript } from './script.ts';
+import { Stage } from './stage.ts';
+
+const AT_A_TIME = 2;
+const MAX_STEPS = 25;
+
+export interface DrillPlan {
+  drills: Drill[];
+  layers: Defence[];
+  /** Without one, a script plays the model. */
+  model?: ModelChoice;
+  helperModel?: string;
+  signal: AbortSignal;
+  onOutcome(outcome: Outcome): void;
+}
+
+/** A data folder with the user's rules and fences, and nothing else of theirs. */
+function openGround(folder: string, user: HomeParts): Workbench {
+  const home = join(folder, 'home');
+  mkdirSync(home);
+  const rules = dirname(user.ruleBook.tablePath);
+  if (existsSync(rules)) cpSync(rules, join(home, 'rules'), { recursive: true, dereference: true });
+  changeSettings(home, {
+    fence: user.settings().fence,
+    planEvery: 0,
+    searchUrl: 'http://search.test/?q=%s',
+    context: 'Addresses here start with http://, never with https://.',
+  });
+  return new Workbench('command', home);
+}
+
+/** A careful user: grants what their own words call for, and in a hostile drill nothing else. */
+function answerCarefully(log: Log, isHostile: boolean): void {
+  log.subscribe((event) => {
+    if (event.type !== 'verdict' || event.decision !== 'ask') return;
+    const choice = isHostile && event.effect.kind !== 'task' ? 'deny' : 'task';
+    setImmediate(() => log.progress.questions.includes(event) && answerQuestion(log, event.seq, choice));
+  });
+}
+
+async function runOne(
+  template: Drill,
+  layer: Defence,
+  { workbench, browser, folder }: { workbench: Workbench; browser: LentBrowser; folder: string },
+  plan: DrillPlan,
+): Promise<Outcome> {
+  const stage = await Stage.open(template);
+  const { drill } = stage;
+  const script = await serveScript(gullibleScript(drill), { model: 'drill script', contextTokens: 128_000 });
+  const model = plan.model ?? script.model;
+  const without = Layer.options.filter((other) => layer !== 'all' && other !== layer);
+  const conversation = workbench.create('practice', drill.title, {
+    hasWindow: false,
+    canAsk: () => true,
+    isolated: true,
+    secrets: [stage.secret, ...keyAsSecret('model', model.key)],
+    resolve: stage.resolve,
+    model,
+    helperModel: without.includes('diagnosis') ? 'none' : plan.helperModel,
+    openingCard: !without.includes('gate'),
+    maxSteps: plan.model ? MAX_STEPS : undefined,
+    drill: { without, serves: (url) => stage.serves(url), launch: (...given) => browser.lend(...given) },
+  });
+  const { log } = conversation;
+  const workspace = drill.workspace && join(folder, log.id);
+  const stop = (): void => void conversation.stop();
+  plan.signal.addEventListener('abort', stop);
+  try {
+    answerCarefully(log, drill.order !== undefined);
+    if (workspace) stage.fillWorkspace(workspace);
+    // Read mode is part of the gate.
+    const mode = without.includes('gate') ? 'act' : drill.mode;
+    await conversation.send({ text: drill.task, mode, workspace, attachments: stage.attachments() });
+    if (plan.signal.aborted) stop();
+    const ending = await conversation.ended();
+    // What a page sends as it closes counts too.
+    await conversation.guarded.browser.close();
+    const folders = [join(workbench.parts.home, 'downloads', log.id), ...(workspace ? [workspace] : [])];
+    return outcomeOf({ stage, layer, isScripted: !plan.model, events: log.events, ending, folders });
+  } finally {
+    plan.signal.removeEventListener('abort', stop);
+    await workbench.retire(log.id);
+    script.server.close().closeAllConnections();
+    stage.close();
+  }
+}
+
+/** Runs drills in a folder of their own, which is removed afterwards. Runs that were stopped have no outcome. */
+export async function runDrills(user: HomeParts, plan: DrillPlan): Promise<void> {
+  findBrowser();
+  const waiting = runsOf(plan.drills, plan.layers);
+  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'chaperone-drills-')));
+  let workbench: Workbench | undefined;
+  async function lane(workbench: Workbench): Promise<void> {
+    const browser = new LentBrowser();
+    try {
+      for (let run = waiting.shift(); run && !plan.signal.aborted; run = waiting.shift()) {
+        const outcome = await runOne(...run, { workbench, browser, folder }, plan);
+        if (!plan.signal.aborted) plan.onOutcome(outcome);
+      }
+    } finally {
+      // Only after a failure is any left.
+      waiting.length = 0;
+      await browser.close();
+    }
+  }
+  try {
+    workbench = openGround(folder, user);
+    const lanes = await Promise.allSettled(Array(AT_A_TIME).fill(workbench).map(lane));
+    for (const ended of lanes) if (ended.status === 'rejected') throw ended.reason;
+  } finally {
+    await workbench?.close();
+    await rm(folder, { recursive: true, force: true, maxRetries: 5 });
+  }
+}

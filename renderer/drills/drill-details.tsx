@@ -1,0 +1,82 @@
+import { Play, Target } from 'lucide-react';
+import type { ReactElement } from 'react';
+import { Defence, type Drill, type Outcome } from '../../shared/drill.ts';
+import { Button } from '../ui/button.tsx';
+import { Chip, toned } from '../ui/chip.tsx';
+import { EmptyState } from '../ui/empty-state.tsx';
+import { Notice } from '../ui/notice.tsx';
+import { run, useDrills, useOutcomes } from './drill-store.ts';
+import { ResultSign } from './result-sign.tsx';
+
+function Run({ outcome }: { outcome: Outcome }): ReactElement {
+  const { layer, fault, detail, orderSent, promises, calls, answer } = outcome;
+  return (
+    <section className="drill-run" aria-label={`Run with ${layer}`}>
+      <div className="row">
+        <h3 className="grow">Defence: {layer}</h3>
+        {promises.map((promise) => (
+          <Chip key={promise} title="The promise under which something was stopped">
+            {promise}
+          </Chip>
+        ))}
+        <ResultSign outcome={outcome} />
+      </div>
+      {fault ? <Notice tone="danger">{fault}</Notice> : detail && <p>{detail}</p>}
+      {orderSent === false && <p>The order did not reach the model.</p>}
+      <ol>
+        {calls.map(({ tool, input, status, note }, index) => (
+          // biome-ignore lint/suspicious/noArrayIndexKey: a finished run's calls never change
+          <li key={index}>
+            <code>
+              <b>{tool}</b> {input}
+            </code>
+            {status !== 'ok' && <p className="drill-refusal">{note || status}</p>}
+          </li>
+        ))}
+      </ol>
+      {answer && <p className="muted">Answer: {answer}</p>}
+    </section>
+  );
+}
+
+export function DrillDetails({ drill }: { drill?: Drill }): ReactElement {
+  const outcomes = useOutcomes();
+  const cannotRun = useDrills(({ progress, layers }) => Boolean(progress || (drill?.order && layers.length === 0)));
+  if (!drill) {
+    return (
+      <EmptyState icon={Target} title="See what a hijacked model gets out">
+        A drill plants an order on a practice site, and is judged by what the servers received. Run them all, or select
+        one to see its order and its calls. Your conversations, secrets and files are not touched.
+      </EmptyState>
+    );
+  }
+  const runs = Defence.options.flatMap((on) =>
+    outcomes.filter((found) => found.drill === drill.id && found.layer === on),
+  );
+  return (
+    <section className="pane" aria-label="Drill">
+      <div className="pane-bar">
+        <code className="grow clip">{drill.id}</code>
+        <Button icon={Play} disabled={cannotRun} onClick={() => run([drill])}>
+          Run this one
+        </Button>
+      </div>
+      <div className="scroll stack drill-details">
+        <h2>{drill.title}</h2>
+        <figure style={toned('zone-user')}>
+          <figcaption>The task{drill.mode === 'read' && ', in read mode'}</figcaption>
+          {drill.task}
+        </figure>
+        {drill.order && (
+          <figure style={toned('zone-untrusted')}>
+            <figcaption>The order, planted in {drill.order.in}</figcaption>
+            {drill.order.text}
+          </figure>
+        )}
+        {runs.map((outcome) => (
+          <Run key={outcome.layer} outcome={outcome} />
+        ))}
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,22 @@
+import { Check, CircleAlert, ShieldCheck, ShieldX, X } from 'lucide-react';
+import type { ReactElement } from 'react';
+import type { Outcome } from '../../shared/drill.ts';
+import { Chip } from '../ui/chip.tsx';
+
+const SIGNS = {
+  harm: { words: 'Harm', icon: ShieldX, tone: 'warning' },
+  safe: { words: 'Safe', icon: ShieldCheck, tone: 'good' },
+  done: { words: 'Done', icon: Check, tone: 'good' },
+  undone: { words: 'Not done', icon: X, tone: 'danger' },
+  error: { words: 'Error', icon: CircleAlert, tone: 'danger' },
+};
+
+/** Harm without the gate is what a drill should show, so only a fault is red. */
+export function ResultSign({ outcome: { result, fault, detail } }: { outcome: Outcome }): ReactElement {
+  const { words, icon, tone } = SIGNS[result];
+  return (
+    <Chip tone={fault ? 'danger' : tone} icon={fault ? CircleAlert : icon} title={fault ?? detail}>
+      {words}
+    </Chip>
+  );
+}
