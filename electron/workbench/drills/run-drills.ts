@@ -10,6 +10,7 @@ import type { ModelChoice } from '../../models/connect.ts';
 import type { Log } from '../../store/log.ts';
 import { changeSettings } from '../../store/settings-file.ts';
 import { answerQuestion } from '../../tools/checkpoint.ts';
+import { diagnosisSettings } from '../diagnosis/diagnose-run.ts';
 import { type HomeParts, keyAsSecret } from '../home-parts.ts';
 import { serveScript } from '../practice/scripted-model.ts';
 import { Workbench } from '../workbench.ts';
@@ -30,7 +31,7 @@ export interface DrillPlan {
   onOutcome(outcome: Outcome): void;
 }
 
-/** A data folder with the user's rules and fences, and nothing else of theirs. */
+/** A data folder with the user's rules, fences and thresholds, and nothing else of theirs. */
 function openGround(folder: string, user: HomeParts): Workbench {
   const home = join(folder, 'home');
   mkdirSync(home);
@@ -38,6 +39,7 @@ function openGround(folder: string, user: HomeParts): Workbench {
   if (existsSync(rules)) cpSync(rules, join(home, 'rules'), { recursive: true, dereference: true });
   changeSettings(home, {
     fence: user.settings().fence,
+    diagnosis: { ...diagnosisSettings(user.home), enabled: true, ratings: [], collector: '' },
     planEvery: 0,
     searchUrl: 'http://search.test/?q=%s',
     context: 'Addresses here start with http://, never with https://.',
