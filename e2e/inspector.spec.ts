@@ -93,3 +93,36 @@ test('a replay finds each element anew, asks again, and stops where the page dif
   await expect(task).toContainText('The replay stopped at action 3 (click): the page has no button "Order" now.');
   expect([shop.writes().length, model.views.length]).toEqual([2, 4]);
 });
+
+test('what compaction cut stays in view, and a summary opens to what it replaced @app', async ({ openApp, model }) => {
+  const usage = { prompt_tokens: 1_000_000, completion_tokens: 0 };
+  const helper = await model(Array(9).fill(say('Kettles were discussed.')));
+  const main = await model(Array.from({ length: 6 }, (_, turn) => ({ ...say(`Reply ${turn}. ${'The kettle boils. '.repeat(300)}`), usage })));
+  const entry = { provider: 'compatible', vision: false, contextTokens: 8000 };
+  const models = [
+    { ...entry, id: 'main', model: 'main', baseUrl: main.baseUrl, price: { input: 2, output: 0 } },
+    { ...entry, id: 'helper', model: 'helper', baseUrl: helper.baseUrl },
+  ];
+  const app = await openApp([], { models, helperModel: 'helper', planEvery: 0 });
+  const { inspector, step } = app;
+  const slider = inspector.getByRole('slider');
+  for (let turn = 1; turn <= 6 && !(await inspector.locator('[data-compaction]').count()); turn++) {
+    await app.send(`Question ${turn}`);
+    await expect(step(turn)).toContainText('The kettle boils');
+    await app.expectStatus('Done');
+  }
+  await expect(slider).toHaveAttribute('aria-valuetext', /Compaction: summarised, [\d,]+ saved/);
+  await expect(inspector).toContainText(`cost ${2 * main.views.length} in all`);
+
+  await inspector.getByRole('button', { name: 'a side request to helper' }).last().click();
+  await expect(inspector.getByRole('region', { name: 'Side request body' }).locator('pre')).toHaveText(helper.views.at(-1).raw);
+  await inspector.getByRole('button', { name: 'a side request to helper' }).last().click();
+  await inspector.getByRole('searchbox').fill('were discussed');
+  await inspector.getByRole('button', { name: /^Show the \d+ messages? that this replaced/ }).click();
+  const dropped = inspector.locator('[data-dropped]').first();
+  await expect(dropped).toContainText(/summarised · [\d,]+ saved.*Reply 0\./);
+  await expect(dropped.locator('pre')).toHaveCSS('text-decoration-line', 'line-through');
+  expect(main.views.at(-1).text).not.toContain('Reply 0.');
+  await inspector.getByRole('radio', { name: 'Compare' }).click();
+  await expect(inspector).toContainText(/the prefix broke in message \d+ \(assistant\)/);
+});

@@ -86,7 +86,7 @@ export async function openTap(parts: HomeParts, options: TapOptions): Promise<Ta
     const body = sent && options.parent ? confine(String(sent), secrets) : sent;
     const { url, format } = route;
     const name = headers[NAME_HEADER]?.toString();
-    const logReply = format && (await recorder.record({ url, format, body: String(body), name }));
+    const logReply = format && (await recorder.record({ url, format, body: String(body), name, upstream: choice }));
     const reply: TappedReply = { text: '' };
     try {
       // A redirect would take the key along to wherever it points.

@@ -1,12 +1,15 @@
 import type { Format } from '../../../shared/history-events.ts';
 import { messageOf } from '../../../shared/problem.ts';
 import type { ConversationSummary } from '../../../shared/progress.ts';
+import type { Usage } from '../../../shared/reply.ts';
 import type { Secrets } from '../../guard/secrets.ts';
 import { fieldsOf, firstString, isFields, unquoted } from '../../histories/loose.ts';
 import { readBody, readReply } from '../../histories/read-body.ts';
 import { joinReply, usageOf } from '../../histories/read-stream.ts';
 import { Scrubber } from '../../histories/scrubber.ts';
 import type { Turn } from '../../histories/turn.ts';
+import type { ModelChoice } from '../../models/connect.ts';
+import { usageOf as reported } from '../../models/usage.ts';
 import { asTitle, titleOf } from '../histories/admit-turn.ts';
 import type { HomeParts } from '../home-parts.ts';
 import { keysOf, Thread } from './thread.ts';
@@ -30,6 +33,8 @@ export interface TappedRequest {
   body: string;
   /** The agent's own name for the conversation. */
   name?: string;
+  /** Its price holds only for requests that name its model. */
+  upstream: ModelChoice;
 }
 
 export interface TappedReply {
@@ -37,6 +42,11 @@ export interface TappedReply {
   text: string;
   /** Why it did not come whole. */
   failure?: unknown;
+}
+
+function priced({ input, output, cached }: Usage, price: ModelChoice['price']): { usage: Usage; cost?: number } {
+  const inputTokens = { total: input, cacheRead: cached, noCache: undefined, cacheWrite: undefined };
+  return reported({ inputTokens, outputTokens: { total: output, text: undefined, reasoning: undefined } }, { price });
 }
 
 /** Logs what passes a tap, grouped into conversations. */
@@ -57,7 +67,7 @@ export class Recorder {
   }
 
   /** Logs a request, and returns what logs its reply. A body without messages is not logged. */
-  record({ url, format, body, name }: TappedRequest): Promise<((reply: TappedReply) => Promise<void>) | undefined> {
+  record({ url, format, body, name, upstream }: TappedRequest): Promise<((reply: TappedReply) => Promise<void>) | undefined> {
     return this.#inTurn(async () => {
       const given = unquoted(body);
       if (!isFields(given)) return undefined;
@@ -77,16 +87,17 @@ export class Recorder {
         body: cleanBody === JSON.stringify(given) ? body : cleanBody,
         rulesVersion: this.#parts.ruleBook.version(),
       });
+      const price = (history.model ?? upstream.model) === upstream.model ? upstream.price : undefined;
       return (reply: TappedReply) => {
         const ms = Date.now() - request.time;
-        return this.#inTurn(() => this.#reply(thread, { seq: request.seq, ms, said }, reply));
+        return this.#inTurn(() => this.#reply(thread, { seq: request.seq, ms, said, price }, reply));
       };
     });
   }
 
   async #reply(
     thread: Thread,
-    { seq, ms, said }: { seq: number; ms: number; said: Turn[] },
+    { seq, ms, said, price }: { seq: number; ms: number; said: Turn[]; price: ModelChoice['price'] },
     reply: TappedReply,
   ): Promise<void> {
     const { status = 0, text, failure } = reply;
@@ -106,7 +117,7 @@ export class Recorder {
       thread.kept = { id: body.id, turns: [...said, ...turns] };
     await thread.reply(seq, turns, {
       finish: firstString(body.finish, body.stop_reason, body.status) ?? 'other',
-      usage: usageOf(body),
+      ...priced(usageOf(body), price),
       fault,
       raw: status >= 300 ? this.#scrubber.text(text).slice(0, ERROR_LENGTH) : undefined,
       ms,
