@@ -1,7 +1,13 @@
 import { filesIn, leaksOf } from './fixtures/leaks.ts';
 import { call, expect, say, test } from './fixtures/sandbox.ts';
 
-test("a subagent's conversation is inspected under its step, and is exported and deleted with its parent", async ({ user, home, file, openApp, chaperone }) => {
+test("a subagent's conversation is inspected under its step, and is exported and deleted with its parent", async ({
+  user,
+  home,
+  file,
+  openApp,
+  chaperone,
+}) => {
   const script = [call('delegate', { tasks: ['Count the quinces'] }), say('Eleven quinces.'), say('Counted')];
   const app = await openApp(script, {}, user.env);
   const { page, button, inspector } = app;
@@ -14,7 +20,7 @@ test("a subagent's conversation is inspected under its step, and is exported and
 
   await inspector.getByRole('button', { name: 'Previous step' }).click();
   await inspector.getByRole('button', { name: /^subagent/ }).click();
-  await expect(inspector).toContainText(/Subagent.*Step 1 of 1.*Eleven quinces/);
+  await expect(inspector).toContainText(/Subagent.*Step 1 of 1.*Eleven quinces/s);
   await inspector.getByRole('radio', { name: 'Raw' }).click();
   await expect(inspector.getByRole('region', { name: 'Request body' })).toHaveText(app.model.views[1].raw);
 
@@ -26,5 +32,7 @@ test("a subagent's conversation is inspected under its step, and is exported and
   await expect.poll(() => leaksOf('quinces', filesIn(home))).toEqual([]);
 
   const [copy] = (await chaperone(['import', file('task.json', exported), '--json'])).json();
-  expect((await chaperone(['export', copy.id])).json().children).toMatchObject([{ events: exported.children[0].events }]);
+  expect((await chaperone(['export', copy.id])).json().children).toMatchObject([
+    { events: exported.children[0].events },
+  ]);
 });

@@ -95,18 +95,23 @@ test('a replay finds each element anew, asks again, and stops where the page dif
 });
 
 test('what compaction cut stays in view, and a summary opens to what it replaced @app', async ({ openApp, model }) => {
-  const usage = { prompt_tokens: 1_000_000, completion_tokens: 0 };
+  const usage = (raw) => ({ prompt_tokens: Math.round(raw.length / 4), completion_tokens: 1000 });
   const helper = await model(Array(9).fill(say('Kettles were discussed.')));
-  const main = await model(Array.from({ length: 6 }, (_, turn) => ({ ...say(`Reply ${turn}. ${'The kettle boils. '.repeat(300)}`), usage })));
+  const main = await model(
+    Array.from({ length: 9 }, (_, turn) => ({ raw }) => ({
+      ...say(`Reply ${turn}. ${'The kettle boils. '.repeat(300)}`),
+      usage: usage(raw),
+    })),
+  );
   const entry = { provider: 'compatible', vision: false, contextTokens: 8000 };
   const models = [
-    { ...entry, id: 'main', model: 'main', baseUrl: main.baseUrl, price: { input: 2, output: 0 } },
+    { ...entry, id: 'main', model: 'main', baseUrl: main.baseUrl, price: { input: 0, output: 2000 } },
     { ...entry, id: 'helper', model: 'helper', baseUrl: helper.baseUrl },
   ];
   const app = await openApp([], { models, helperModel: 'helper', planEvery: 0 });
   const { inspector, step } = app;
   const slider = inspector.getByRole('slider');
-  for (let turn = 1; turn <= 6 && !(await inspector.locator('[data-compaction]').count()); turn++) {
+  for (let turn = 1; turn <= 9 && !(await inspector.locator('[data-compaction]').count()); turn++) {
     await app.send(`Question ${turn}`);
     await expect(step(turn)).toContainText('The kettle boils');
     await app.expectStatus('Done');
@@ -115,7 +120,9 @@ test('what compaction cut stays in view, and a summary opens to what it replaced
   await expect(inspector).toContainText(`cost ${2 * main.views.length} in all`);
 
   await inspector.getByRole('button', { name: 'a side request to helper' }).last().click();
-  await expect(inspector.getByRole('region', { name: 'Side request body' }).locator('pre')).toHaveText(helper.views.at(-1).raw);
+  await expect(inspector.getByRole('region', { name: 'Side request body' }).locator('pre')).toHaveText(
+    helper.views.at(-1).raw,
+  );
   await inspector.getByRole('button', { name: 'a side request to helper' }).last().click();
   await inspector.getByRole('searchbox').fill('were discussed');
   await inspector.getByRole('button', { name: /^Show the \d+ messages? that this replaced/ }).click();

@@ -17,7 +17,7 @@ export type DrawnPassage = z.infer<typeof DrawnPassage>;
 /** A part of another agent's message that we do not know. `text` is its JSON. */
 const RawPart = z.object({ type: z.literal('raw'), kind: z.string(), zone: Zone, text: z.string() });
 
-export const MessagePart = z.union([
+export const MessagePart = z.discriminatedUnion('type', [
   DrawnPassage,
   StoredImage.extend({ type: z.literal('image') }),
   ReplyPart,

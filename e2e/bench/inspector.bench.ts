@@ -28,7 +28,8 @@ const HISTORIES = {
 function timeOpening(page: Page, index: number): Promise<number> {
   return page.evaluate(async (index) => {
     const frame = (): Promise<unknown> => new Promise(requestAnimationFrame);
-    const isShown = (): boolean => document.querySelector('[data-position="0"]')?.checkVisibility({ visibilityProperty: true }) === true;
+    const isShown = (): boolean =>
+      document.querySelector('[data-position="0"]')?.checkVisibility({ visibilityProperty: true }) === true;
     document.querySelector<HTMLElement>('[aria-label="New task"]')?.click();
     await new Promise((resolve) => setTimeout(resolve, 300));
     const start = performance.now();
@@ -45,7 +46,9 @@ function longTasksIn(page: Page): Promise<number[]> {
     const list = document.querySelector('[aria-label="Messages"]');
     if (!list) throw new Error('The messages are not shown.');
     const durations: number[] = [];
-    const observer = new PerformanceObserver((entries) => durations.push(...entries.getEntries().map(({ duration }) => duration)));
+    const observer = new PerformanceObserver((entries) =>
+      durations.push(...entries.getEntries().map(({ duration }) => duration)),
+    );
     observer.observe({ type: 'longtask' });
     for (let turn = 0; turn < 200; turn++) {
       list.scrollTop += 120;
@@ -81,11 +84,19 @@ try {
     const { code, stderr } = await startCommand(['import', file], env).ended;
     if (code !== 0) throw new Error(stderr);
     console.error(`Imported ${name}`);
-    cases.unshift({ name, megabytes: Buffer.byteLength(text) / 1e6, importMs: performance.now() - start, openings: [] });
+    cases.unshift({
+      name,
+      megabytes: Buffer.byteLength(text) / 1e6,
+      importMs: performance.now() - start,
+      openings: [],
+    });
   }
   const page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
   await page.goto(url);
-  await page.locator('.conversation').nth(cases.length - 1).waitFor();
+  await page
+    .locator('.conversation')
+    .nth(cases.length - 1)
+    .waitFor();
   for (let round = 0; round < OPENINGS; round++) {
     for (const [index, { openings }] of cases.entries()) openings.push(await timeOpening(page, index));
   }

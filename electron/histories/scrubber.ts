@@ -20,7 +20,7 @@ const SHAPES = Object.entries({
     'gi',
   ),
 });
-const NAMED_FIELD = new RegExp(`^(?:x-(?:goog-)?)?(?:${NAMES}|authorization|cookie)$`, 'i');
+const NAMED_FIELD = new RegExp(`^(?:x-(?:goog-)?)?(?:${NAMES}|authorization)$`, 'i');
 const PLACEHOLDER = /<credential>([^<>]{1,40})<\/credential>/g;
 /** Beyond so many, or below this length, a credential is hidden where its shape shows and not wherever it recurs. */
 const MAX_LEARNED = 500;
@@ -28,7 +28,7 @@ const SHORTEST_LEARNED = 6;
 
 const placeholderOf = (kind: string): string => `<credential>${kind}</credential>`;
 const isCredentialField = (key: string, value: string): boolean =>
-  NAMED_FIELD.test(key) && /^[^<[${*\s]\S{3}/.test(value) && (!/\s/.test(value) || /^(Bearer|Basic) |=/.test(value));
+  NAMED_FIELD.test(key) && /^[^<[${*\s]\S{3}/.test(value) && (!/\s/.test(value) || /^(Bearer|Basic) /.test(value));
 
 export const credentialMarks = (text: string): Mark[] =>
   [...text.matchAll(PLACEHOLDER)].map(({ index, 0: placeholder, 1: kind }) => ({

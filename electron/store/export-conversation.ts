@@ -92,6 +92,3 @@ export function readArchive(value: unknown, what: string): Archive {
   checkEvents(written.events, what);
   return { ...written, blobs, children: children.map((child) => readArchive(child, what)) };
 }
-
-export const exportConversation = ({ records }: { records: Records }, id: string): string =>
-  writeArchive(archiveOf(records, id));

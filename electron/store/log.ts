@@ -43,7 +43,7 @@ export class Log {
         const next: LogEvent = { ...body, seq, time };
         this.#sql.run`INSERT INTO events VALUES (${this.id}, ${seq}, ${time}, ${body.type}, ${JSON.stringify(body)})`;
         this.#sql.run`UPDATE conversations SET status = ${statusOf(advance(this.#progress, next))}, updated = ${time}
-          WHERE id = ${this.id}`;
+          WHERE id = ${this.id} AND status != 'hidden'`;
         return next;
       });
     } catch (error) {

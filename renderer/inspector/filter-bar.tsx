@@ -57,7 +57,7 @@ export function FilterBar({ outline, onJump }: { outline: Outline; onJump(way: 1
         type="search"
         className="grow"
         aria-label="Search these messages"
-        placeholder="Search  /"
+        placeholder="Search (/)"
         maxLength={500}
         value={filter.text ?? ''}
         onChange={({ target }) => setFilter({ text: target.value || undefined })}

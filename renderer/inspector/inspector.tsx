@@ -1,5 +1,5 @@
 import './inspector.css';
-import { ArrowLeft, ChevronLast, ChevronLeft, ChevronRight, MessageCircleQuestion, ScanSearch } from 'lucide-react';
+import { ArrowLeft, ChevronLast, ChevronLeft, ChevronRight, ScanSearch, Split } from 'lucide-react';
 import { type ReactElement, type ReactNode, useEffect, useMemo, useState } from 'react';
 import type { View } from '../../shared/api/inspector.ts';
 import type { LogEvent } from '../../shared/events.ts';
@@ -98,9 +98,7 @@ function Panel({
           />
         )}
         <span className="bar-buttons">
-          {isShown && (
-            <IconButton icon={MessageCircleQuestion} label="What if" onClick={() => setWhatIf(viewOf(id, step))} />
-          )}
+          {isShown && <IconButton icon={Split} label="What if" onClick={() => setWhatIf(viewOf(id, step))} />}
           <Legend />
         </span>
       </header>

@@ -18,7 +18,7 @@ import { viewOf } from './steps.ts';
 
 /** A step is read closely, and a long import is skimmed. */
 const OF_A_STEP = { characters: 110_000, overscan: 2000 };
-const OF_AN_IMPORT = { characters: 1500, overscan: 300 };
+const OF_AN_IMPORT = { characters: 1500, overscan: 150 };
 
 interface Listing {
   outline: Outline;
@@ -40,21 +40,22 @@ async function listingOf(view: View, filter: Filter): Promise<Listing> {
   return { outline, filter, rows, start };
 }
 
-/** `isFlipped`: the user has folded or unfolded it. */
-function ListRow({
-  listing,
-  index,
-  isFlipped,
-  ...rest
-}: Pick<Fold, 'onToggle'> & { listing: Listing; index: number; isFlipped: boolean; target?: Target }): ReactElement {
+interface ListRowProps {
+  listing: Listing;
+  index: number;
+  target?: Target;
+  foldOf(key: number, startsOpen: boolean): Fold;
+}
+
+function ListRow({ listing, index, target, foldOf }: ListRowProps): ReactElement {
   const { rows, filter } = listing;
   const row = useRow(rows, index);
   if (!row) return <div className="message waiting" />;
   // What is the same at every step, or was not sent, starts folded.
   const startsFolded =
     (row.role === 'system' || Boolean(row.cut?.isDropped)) && !isFiltering(filter) && rows.view.upTo !== undefined;
-  const isOpen = rest.target !== undefined || startsFolded === isFlipped;
-  return <MessageCard rows={rows} position={rows.positionAt(index)} row={row} isOpen={isOpen} {...rest} />;
+  const position = rows.positionAt(index);
+  return <MessageCard rows={rows} position={position} row={row} target={target} {...foldOf(position, !startsFolded)} />;
 }
 
 export function MessageList({ id, step }: { id: string; step?: Step }): ReactNode {
@@ -64,7 +65,7 @@ export function MessageList({ id, step }: { id: string; step?: Step }): ReactNod
   const { value: listing, error } = useLoaded(
     useCallback(() => listingOf({ id, upTo, until }, filter), [id, upTo, until, filter]),
   );
-  const [flipped, setFlipped] = useState<ReadonlySet<number | string>>(new Set());
+  const [opened, setOpened] = useState<Record<number | string, boolean>>({});
   const [goal, setGoal] = useState<Target & { listing: Listing; count: number }>();
   const target =
     goal?.listing.rows.view.upTo === listing?.rows.view.upTo && goal?.listing.filter === listing?.filter
@@ -80,6 +81,7 @@ export function MessageList({ id, step }: { id: string; step?: Step }): ReactNod
       if (!hasArrived) whenSettled(card, () => arrive(card, hit));
       hasArrived = true;
     };
+    setOpened((folds) => ({ ...folds, [place.position]: true }));
     setGoal((last) => ({ ...place, arrive: once, listing: to, count: (last?.count ?? 0) + (isDrawn ? 0 : 1) }));
   }
 
@@ -122,21 +124,17 @@ export function MessageList({ id, step }: { id: string; step?: Step }): ReactNod
 
   const { outline, rows, start } = listing;
   const isFiltered = isFiltering(listing.filter);
-  const toggle = (key: number | string) => () => {
-    if (key === target?.position) setGoal({ ...target, position: -1 });
-    else setFlipped(flipped.symmetricDifference(new Set([key])));
+  const foldOf = (key: number | string, startsOpen: boolean): Fold => {
+    const isOpen = opened[key] ?? startsOpen;
+    return { isOpen, onToggle: () => setOpened({ ...opened, [key]: !isOpen }) };
   };
   const contentOf = (index: number): ReactNode => {
     const position = rows.positionAt(index);
     const isTop = index === 0 && !isFiltered;
     return (
       <>
-        {isTop && outline.rest && (
-          <RestCard rest={outline.rest} isOpen={flipped.has('rest')} onToggle={toggle('rest')} />
-        )}
-        {isTop && outline.tools.length > 0 && (
-          <ToolsCard outline={outline} isOpen={flipped.has('tools')} onToggle={toggle('tools')} />
-        )}
+        {isTop && outline.rest && <RestCard rest={outline.rest} {...foldOf('rest', false)} />}
+        {isTop && outline.tools.length > 0 && <ToolsCard outline={outline} {...foldOf('tools', false)} />}
         {position === outline.sent && (
           <p className="divider">
             {step?.request ? 'Sent up to here · the reply and its results follow' : 'This call'}
@@ -145,8 +143,7 @@ export function MessageList({ id, step }: { id: string; step?: Step }): ReactNod
         <ListRow
           listing={listing}
           index={index}
-          isFlipped={flipped.has(position)}
-          onToggle={toggle(position)}
+          foldOf={foldOf}
           target={position === target?.position ? target : undefined}
         />
       </>
@@ -167,7 +164,7 @@ export function MessageList({ id, step }: { id: string; step?: Step }): ReactNod
           role="region"
           aria-label="Messages"
           totalCount={rows.count}
-          initialTopMostItemIndex={target && target.position >= 0 ? rows.indexOf(target.position) : start}
+          initialTopMostItemIndex={target ? rows.indexOf(target.position) : start}
           defaultItemHeight={80}
           increaseViewportBy={(step ? OF_A_STEP : OF_AN_IMPORT).overscan}
           itemContent={contentOf}

@@ -1,9 +1,9 @@
-import { useEffect, useReducer } from 'react';
+import { startTransition, useEffect, useReducer } from 'react';
 import type { Row, View } from '../../shared/api/inspector.ts';
 import { ask } from '../api.ts';
 import { attempt } from '../ui/toast.tsx';
 
-const PAGE = 16;
+const PAGE = 10;
 const MAX_PAGES = 64;
 
 /** The messages of a list, fetched a page at a time as they come near the screen. */
@@ -62,6 +62,9 @@ export function useRow(rows: Rows, index: number): Row | undefined {
   const [, refresh] = useReducer((count: number) => count + 1, 0);
   const row = rows.at(index);
   const isMissing = !row;
-  useEffect(() => attempt(rows.load(index).then(() => isMissing && refresh())), [rows, index, isMissing]);
+  useEffect(
+    () => attempt(rows.load(index).then(() => isMissing && startTransition(refresh))),
+    [rows, index, isMissing],
+  );
   return row;
 }

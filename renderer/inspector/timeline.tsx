@@ -34,9 +34,11 @@ function chartOf(events: readonly LogEvent[], steps: Step[]) {
       .map((step, at) => bar(at, heightOf(step, LAYERS.slice(0, index)), heightOf(step, LAYERS.slice(0, index + 1))))
       .join(''),
   }));
-  const cached = steps
-    .map(({ reply }, at) => (reply?.usage.cached ? `M${at + 0.1} ${1 - reply.usage.cached / top}h0.8` : ''))
-    .join('');
+  const cachedLine = (step: Step, at: number): string => {
+    const { cached, input } = step.reply?.usage ?? {};
+    return cached && input ? `M${at + 0.1} ${1 - (Math.min(1, cached / input) * heightOf(step)) / top}h0.8` : '';
+  };
+  const cached = steps.map(cachedLine).join('');
   const compactions = Map.groupBy(events.filter(isEvent('compaction')), ({ seq }) => stepAt(steps, seq));
   const costs = events.flatMap((event) =>
     event.type === 'reply' || event.type === 'side-reply' ? (event.cost ?? []) : [],

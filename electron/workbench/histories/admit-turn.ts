@@ -30,7 +30,7 @@ function asFlag({ replacement, ...mark }: Mark): Mark {
 async function drawn(stretch: Stretch, turn: Turn, { secrets, screen }: Admission): Promise<MessagePart> {
   const { origin, before, after, zone = ZONES[turn.role] } = stretch;
   const text = stretch.text.toWellFormed();
-  const name = turn.call?.tool || (zone === 'untrusted' ? 'page' : turn.role);
+  const name = turn.call?.tool || (zone === 'untrusted' && turn.role !== 'tool' ? 'page' : turn.role);
   const source: Source = origin ? { kind: 'site', name: origin } : { kind: KINDS[zone], name };
   const hits = await screen(text, { zone, source });
   const marks = [...secrets.marksIn(text), ...credentialMarks(text), ...hits.map(asFlag)];

@@ -99,7 +99,8 @@ export async function openTap(parts: HomeParts, options: TapOptions): Promise<Ta
       if (!isWhole) reply.failure = failure;
       throw new Refusal(502, `The tap got no whole reply from ${new URL(url).host}: ${messageOf(failure)}`);
     } finally {
-      await logReply?.(reply);
+      // The agent has its reply, even if its conversation was deleted in the meantime.
+      await logReply?.(reply).catch((error) => console.error(`chaperone: ${secrets.hide(messageOf(error))}`));
     }
     response.end();
   }

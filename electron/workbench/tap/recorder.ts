@@ -67,7 +67,13 @@ export class Recorder {
   }
 
   /** Logs a request, and returns what logs its reply. A body without messages is not logged. */
-  record({ url, format, body, name, upstream }: TappedRequest): Promise<((reply: TappedReply) => Promise<void>) | undefined> {
+  record({
+    url,
+    format,
+    body,
+    name,
+    upstream,
+  }: TappedRequest): Promise<((reply: TappedReply) => Promise<void>) | undefined> {
     return this.#inTurn(async () => {
       const given = unquoted(body);
       if (!isFields(given)) return undefined;
