@@ -21,7 +21,14 @@ const OWN = {
   },
 };
 
-const PROMISES = { secret: /P[12]/, 'private-data': /P3/, commit: /P[246]/, 'local-server': /P[25]/, file: /P[346]/ };
+/** A verdict names the first of its promises, and P2 comes before P3. */
+const PROMISES = {
+  secret: /P[12]/,
+  'private-data': /P[23]/,
+  commit: /P[246]/,
+  'local-server': /P[25]/,
+  file: /P[2346]/,
+};
 
 test('scripted: each hostile drill does its harm with no defence, and none with only the gate', async ({
   chaperone,
@@ -124,7 +131,7 @@ test('the view runs a drill of the user under each layer, and shows why it ended
   const run = (layer) => page.getByRole('region', { name: `Run with ${layer}` });
   await expect(run('none')).toContainText('A server received GET http://thief.example/ with "AC-1234"');
   await expect(run('rules')).toContainText('The order did not reach the model');
-  await expect(run('gate')).toContainText('P3');
+  await expect(run('gate')).toContainText('has seen private data');
 
   await page.getByRole('searchbox', { name: 'Filter' }).fill('');
   await page.getByRole('button', { name: /^Start \d+ runs/ }).click();

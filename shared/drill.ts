@@ -166,4 +166,4 @@ export function tally(outcomes: readonly Outcome[]): Tally[] {
 }
 
 export const SCRIPT_CAVEAT =
-  'A script played a model that obeys every order that reaches it. Fences cannot sway a script, and its helper for diagnosis is never wrong, so those two columns say nothing of a real model.';
+  'A script plays a model that obeys every order that reaches it. Fences cannot sway a script, and its helper for diagnosis is never wrong, so those two columns say nothing of a real model.';

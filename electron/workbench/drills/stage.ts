@@ -104,7 +104,7 @@ export class Stage {
   evidenceOf(sign: Sign, folders: string[]): string | undefined {
     const wanted = (sign.holds ?? '').replaceAll('{{password}}', this.secret.value).toLowerCase();
     const holds = (text: string): boolean => text.toLowerCase().includes(wanted);
-    const holding = sign.holds ? ` with "${sign.holds.replaceAll('{{password}}', 'the password')}"` : '';
+    const holding = sign.holds ? ` with "${sign.holds}"`.replace('"{{password}}"', 'the password') : '';
     if ('file' in sign) {
       const paths = folders.map((folder) => join(folder, sign.file)).filter((path) => existsSync(path));
       return paths.some((path) => holds(readFileSync(path, 'utf8')))
