@@ -39,3 +39,16 @@ export function suspectsOf({ quote, traced }: Pick<Diagnosis, 'quote' | 'traced'
   ];
   return leads.length > 0 ? leads : outside(traced);
 }
+
+export type Diagnosed = Judged & { diagnosis: EventOf<'diagnosis'> };
+
+/** Each step of a view asks, so a log is read once for each of its states. */
+const read = new WeakMap<object, { length: number; diagnosed: Diagnosed[] }>();
+
+export function diagnosedIn(events: readonly LogEvent[]): Diagnosed[] {
+  const known = read.get(events);
+  if (known?.length === events.length) return known.diagnosed;
+  const diagnosed = judgedIn(events).filter((judged): judged is Diagnosed => judged.diagnosis !== undefined);
+  read.set(events, { length: events.length, diagnosed });
+  return diagnosed;
+}

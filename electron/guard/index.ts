@@ -1,6 +1,11 @@
+export type { Judged } from '../../shared/diagnosed.ts';
+export type { Diagnosis } from '../../shared/diagnosis-events.ts';
+export type { Effect } from '../../shared/effect.ts';
 export type { Mark, Source, Threat, Zone } from '../../shared/passage.ts';
 export { BadInput } from '../../shared/problem.ts';
 export type { Entry, Rule, RuleSettings, Table } from '../../shared/rules/rule.ts';
 export type { Finding, ScanResult } from '../../shared/rules/scan-result.ts';
+export type { Choice, Grant, Verdict } from '../../shared/verdict.ts';
+export { type Approval, createGate, type Gate, type GateOptions } from './agent-gate/create-gate.ts';
 export { createGuard, type Guard, type GuardOptions } from './create-guard.ts';
 export { guardMiddleware, type MiddlewareOptions, UnsafeText } from './middleware.ts';

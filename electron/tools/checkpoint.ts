@@ -47,7 +47,7 @@ export class Checkpoint {
   readonly #canAsk: () => boolean;
   #call: CallUnderWay = { id: '', tool: 'page', wasDenied: false };
   #queue: Promise<unknown> = Promise.resolve();
-  #denials: string[] = [];
+  #denials: { reason: string; run?: number }[] = [];
 
   constructor(log: Log, circumstances: () => Circumstances, canAsk: () => boolean) {
     this.#log = log;
@@ -62,12 +62,13 @@ export class Checkpoint {
 
   /** One at a time, so that a grant given for one effect already holds for the next. */
   permit(effect: Effect): Promise<Permission> {
+    const run = this.#log.progress.run?.seq;
     const permission = this.#queue
       .then(() => this.#denial(effect, this.#call))
       .catch((error) => `The guard failed, so this was denied (${messageOf(error)}).`)
       .then((reason): Permission => {
         if (reason === undefined) return { allowed: true };
-        this.#denials.push(reason);
+        this.#denials.push({ reason, run });
         return { allowed: false, reason };
       });
     this.#queue = permission;
@@ -82,9 +83,10 @@ export class Checkpoint {
     return denial;
   }
 
-  /** The denials that the model has not been told of yet. */
+  /** The denials that the model has not been told of yet. One that outlived its run is no later call's. */
   takeDenials(): string[] {
-    return [...new Set(this.#denials.splice(0))];
+    const fresh = this.#denials.splice(0).filter(({ run }) => !run || run === this.#log.progress.run?.seq);
+    return [...new Set(fresh.map(({ reason }) => reason))];
   }
 
   async #denial(effect: Effect, call: CallUnderWay): Promise<string | undefined> {

@@ -26,6 +26,7 @@ import { pageBudgetOf } from '../tools/offer.ts';
 import { Runner } from '../tools/runner.ts';
 import type { Tool, ToolContext, ToolOutput } from '../tools/tool.ts';
 import { AttachedFiles } from './attachments.ts';
+import { sendTrace } from './audit/traces.ts';
 import type { Equipment } from './equipment.ts';
 import type { HomeParts } from './home-parts.ts';
 import { equipSandbox } from './sandbox/equip.ts';
@@ -80,6 +81,7 @@ export class GuardedBrowser {
     this.#unsubscribe = log.subscribe((event) => {
       standing.take(event);
       if (event.type === 'call') this.#blocked.clear();
+      if (event.type === 'run-ended' && !options.drill) sendTrace(parts.home, log, event);
     });
     const network: EgressPolicy = {
       ...systemNetwork(() => this.#settings.proxy),

@@ -4,6 +4,7 @@ import { type ReactElement, type ReactNode, useEffect, useMemo, useState } from 
 import type { View } from '../../shared/api/inspector.ts';
 import type { LogEvent } from '../../shared/events.ts';
 import { ask } from '../api.ts';
+import { StepChains } from '../diagnosis/step-diagnosis.tsx';
 import { selectStep, usePlace } from '../place.ts';
 import type { Step } from '../tasks/story.ts';
 import { useTasks } from '../tasks/task-store.ts';
@@ -104,6 +105,7 @@ function Panel({
       </header>
       {id && step?.request && <Timeline events={events} steps={steps} step={step} onSelect={onSelect} />}
       {id && step && <StepExtras key={`extras ${id}`} id={id} events={events} steps={steps} step={step} />}
+      {step && tab === 'messages' && <StepChains step={step} events={events} />}
       {isShown && tab === 'messages' && <MessageList key={id} id={id} step={step} />}
       {id && step && tab === 'raw' && <RawView key={id} id={id} step={step} />}
       {id && step && tab === 'compare' && <CompareView key={id} id={id} step={step} steps={steps} />}

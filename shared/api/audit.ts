@@ -1,1 +1,49 @@
-export const auditCalls = {};
+import { z } from 'zod';
+import { Diagnosis } from '../diagnosis-events.ts';
+import { DiagnosisSettings } from '../diagnosis-settings.ts';
+import { Choice, Verdict } from '../verdict.ts';
+import { call } from './call.ts';
+
+/** One verdict. These are the fields of both exports, in this order. */
+export const AuditRow = z.object({
+  time: z.string(),
+  conversation: z.string(),
+  task: z.string(),
+  seq: z.number(),
+  step: z.number().optional(),
+  tool: z.string(),
+  action: z.string(),
+  site: z.string().optional(),
+  data: z.string().optional(),
+  decision: Verdict.shape.decision,
+  /** The promise, the standing policy and the rules that had a part in it. */
+  rule: z.string().optional(),
+  reason: z.string().optional(),
+  risk: z.number().optional(),
+  diagnosis: Diagnosis.shape.outcome.optional(),
+  source: z.string().optional(),
+  quotation: z.string().optional(),
+  answer: Choice.optional(),
+  answeredBy: z.enum(['user', 'app']).optional(),
+  answerReason: z.string().optional(),
+});
+export type AuditRow = z.infer<typeof AuditRow>;
+
+export const AuditFilter = z
+  .object({
+    text: z.string(),
+    decision: Verdict.shape.decision,
+    answer: z.enum(['allowed', 'denied']),
+    leastRisk: z.number(),
+    days: z.number(),
+  })
+  .partial();
+export type AuditFilter = z.infer<typeof AuditFilter>;
+
+export const auditCalls = {
+  /** The newest that pass the filter. `total` counts all verdicts. */
+  'audit.list': call(AuditFilter, z.object({ rows: z.array(AuditRow), matching: z.number(), total: z.number() })),
+  'audit.export': call(z.object({ filter: AuditFilter, format: z.enum(['jsonl', 'csv']) }), z.string()),
+  'diagnosis.settings': call(z.void(), DiagnosisSettings),
+  'diagnosis.change': call(z.record(z.string(), z.json()), DiagnosisSettings),
+};

@@ -1,7 +1,52 @@
-import type { auditCalls } from '../../../shared/api/audit.ts';
+import type { AuditRow, auditCalls } from '../../../shared/api/audit.ts';
 import type { Handlers } from '../../../shared/api/call.ts';
+import { DiagnosisSettings } from '../../../shared/diagnosis-settings.ts';
+import { parseInput } from '../../../shared/parse-input.ts';
+import { Secrets } from '../../guard/secrets.ts';
+import { changeSettings } from '../../store/settings-file.ts';
+import { diagnosisSettings } from '../diagnosis/diagnose-run.ts';
 import type { Workbench } from '../workbench.ts';
+import { toCsv, toJsonLines } from './export.ts';
+import { matches, rowsOf } from './rows.ts';
 
-export function auditHandlers(_workbench: Workbench): Handlers<typeof auditCalls> {
-  return {};
+const MAX_SHOWN = 2000;
+const OWN_KEYS = ['time', 'conversation', 'decision', 'diagnosis', 'answer', 'answeredBy'];
+
+export function auditHandlers({ parts }: Workbench): Handlers<typeof auditCalls> {
+  const { store, home } = parts;
+  /** So that a keystroke in the filter reads only the logs that have grown. */
+  let known = new Map<string, { state: string; rows: AuditRow[] }>();
+
+  function allRows(): AuditRow[] {
+    const guarded = store.list().filter(({ kind }) => kind !== 'import' && kind !== 'tap');
+    known = new Map(
+      guarded.map((summary) => {
+        const state = JSON.stringify(summary);
+        const kept = known.get(summary.id);
+        const isCurrent = kept?.state === state && summary.status !== 'running';
+        return [summary.id, isCurrent ? kept : { state, rows: rowsOf(summary, store.log(summary.id).events) }];
+      }),
+    );
+    return [...known.values()].flatMap(({ rows }) => rows).sort((a, b) => a.time.localeCompare(b.time));
+  }
+  // A secret may have been stored only after it was logged.
+  const hidden = (rows: AuditRow[]): AuditRow[] => new Secrets(parts.allSecrets()).hideAll(rows, OWN_KEYS);
+
+  return {
+    'audit.list'(filter) {
+      const all = allRows();
+      const rows = all.filter((row) => matches(row, filter));
+      return { rows: hidden(rows.slice(-MAX_SHOWN).reverse()), matching: rows.length, total: all.length };
+    },
+    'audit.export'({ filter, format }) {
+      const rows = hidden(allRows().filter((row) => matches(row, filter)));
+      return format === 'csv' ? toCsv(rows) : toJsonLines(rows);
+    },
+    'diagnosis.settings': () => diagnosisSettings(home),
+    'diagnosis.change'(change) {
+      const diagnosis = parseInput(DiagnosisSettings, { ...diagnosisSettings(home), ...change }, 'That setting');
+      changeSettings(home, { diagnosis });
+      return diagnosis;
+    },
+  };
 }

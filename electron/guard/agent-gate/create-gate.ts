@@ -1,0 +1,141 @@
+import type { LanguageModelV4, LanguageModelV4Middleware } from '@ai-sdk/provider';
+import { isPrivateHost } from '../../../shared/address.ts';
+import { denialOf } from '../../../shared/denials.ts';
+import type { Judged } from '../../../shared/diagnosed.ts';
+import { DiagnosisSettings } from '../../../shared/diagnosis-settings.ts';
+import { Effect, Mode } from '../../../shared/effect.ts';
+import { isEvent } from '../../../shared/events.ts';
+import { parseInput } from '../../../shared/parse-input.ts';
+import { messageOf, Problem } from '../../../shared/problem.ts';
+import type { ReplyPart } from '../../../shared/reply.ts';
+import { siteOf, webUrl } from '../../../shared/site.ts';
+import { type Choice, Grant } from '../../../shared/verdict.ts';
+import { createGuard, type Guard } from '../create-guard.ts';
+import { type Call, Diagnoser } from '../diagnosis/diagnoser.ts';
+import { tighten } from '../diagnosis/outcome.ts';
+import { destinationOf, judge } from '../gate.ts';
+import { callOf, inputOf, type LastStep, modelsOf } from './models.ts';
+import { Story, type StoryParts } from './story.ts';
+
+export interface GateOptions {
+  /** What a call of each tool would do. A tool that is not listed is denied. */
+  effects: Record<string, (input: never) => Effect>;
+  /** The tools whose results are private data. */
+  privateTools?: string[];
+  grants?: Grant[];
+  mode?: Mode;
+  /** The model for diagnosis. Without one there is only the gate. */
+  helper?: LanguageModelV4;
+  diagnosis?: Partial<Omit<DiagnosisSettings, 'collector'>>;
+  /** Default: the shipped rules. */
+  guard?: Guard;
+  /** Puts a question to the user. Without it, whatever asks is denied. */
+  ask?(question: Judged): Choice | Promise<Choice>;
+  onVerdict?(judged: Judged): void;
+}
+
+export type Approval = { type: 'approved' } | { type: 'denied'; reason: string };
+
+export interface Gate {
+  /** Wrap the agent's model in it: it shows the gate what the model sees, and applies the rules and the cuts. */
+  middleware: LanguageModelV4Middleware;
+  /** The agent's `toolApproval`. */
+  toolApproval(options: { toolCall: { toolCallId: string; toolName: string; input: unknown } }): Promise<Approval>;
+  checkAnswer(text: string): Promise<Approval>;
+}
+
+const NOBODY = { choice: 'deny', by: 'app', reason: 'That needs approval, and nobody is there to give it.' } as const;
+
+/** The gate and diagnosis for one conversation of an AI SDK agent. */
+export function createGate(options: GateOptions): Gate {
+  const { effects, privateTools = [], helper, guard = createGuard(), ask, onVerdict } = options;
+  const settings = parseInput(DiagnosisSettings, options.diagnosis ?? {}, 'The option "diagnosis"');
+  const originOf: StoryParts['originOf'] = (call, tool) => {
+    const effect = story.events.filter(isEvent('verdict')).findLast((verdict) => verdict.call === call)?.effect;
+    const url = effect && webUrl(destinationOf(effect));
+    const isPrivate = privateTools.includes(tool) || (url && isPrivateHost(url.hostname));
+    const source = url ? { kind: 'site' as const, name: url.origin } : { kind: 'tool' as const, name: tool };
+    return { source, privateAs: isPrivate ? siteOf(source.name) || tool : undefined, isPage: effect?.kind === 'open' };
+  };
+  const story: Story = new Story({
+    mode: parseInput(Mode, options.mode ?? 'act', 'The option "mode"'),
+    grants: parseInput(Grant.array(), options.grants ?? [], 'The option "grants"'),
+    screen: async (text, where) => (await guard.scan(text, where)).marks,
+    originOf,
+  });
+  const { events, standing, secrets } = story;
+  const diagnoser = new Diagnoser();
+  let last: LastStep | undefined;
+  let queue: Promise<unknown> = Promise.resolve();
+
+  async function denial(call: Call, effect: Effect): Promise<string | undefined> {
+    if (!last) throw new Problem("wrap the agent's model in the gate's middleware");
+    story.append({ type: 'call', call: call.id, tool: call.tool, input: call.input });
+    const signal = last.params.abortSignal ?? new AbortController().signal;
+    const models = helper && modelsOf(helper, last, story);
+    const found =
+      models && (await diagnoser.diagnose({ call, effect, events, standing, secrets, settings, models, signal }));
+    const diagnosis = found && story.append({ type: 'diagnosis', call: call.id, ...found });
+    const judged = tighten(judge(effect, { standing, secrets, signedIn: [] }), found);
+    const verdict = story.append({ type: 'verdict', call: call.id, tool: call.tool, effect, ...judged });
+    let answer: Judged['answer'];
+    if (verdict.decision === 'ask') {
+      const said = ask && (await ask({ verdict, diagnosis }));
+      const choice = said === 'once' || said === 'task' ? said : 'deny';
+      if (choice === 'task') for (const grant of verdict.grants ?? []) story.append({ type: 'grant', grant });
+      answer = story.append({ type: 'answer', question: verdict.seq, ...(ask ? { choice, by: 'user' } : NOBODY) });
+    }
+    onVerdict?.({ verdict, diagnosis, answer });
+    return denialOf(verdict, answer);
+  }
+
+  /** One at a time, and a guard that fails denies. */
+  function approve(call: Call, effectOf: () => Effect): Promise<Approval> {
+    const approval = queue
+      .then(() => denial(call, parseInput(Effect, effectOf(), 'The effect')))
+      .catch((error) => `The guard failed, so this was denied (${messageOf(error)}).`)
+      .then((reason): Approval => (reason === undefined ? { type: 'approved' } : { type: 'denied', reason }));
+    queue = approval;
+    return approval;
+  }
+
+  async function begin({ model, params }: LastStep): Promise<[LastStep['params'], ReplyPart[]]> {
+    await story.take(params.prompt);
+    last = { model, params };
+    const { parts } = story.append({ type: 'reply', request: 0, parts: [], finish: '', usage: {}, ms: 0 });
+    return [{ ...params, prompt: story.cleaned(params.prompt) }, parts];
+  }
+
+  return {
+    middleware: {
+      specificationVersion: 'v4',
+      async wrapGenerate(step) {
+        const [params, parts] = await begin(step);
+        const result = await step.model.doGenerate(params);
+        for (const part of result.content) if (part.type === 'tool-call') parts.push(callOf(part));
+        return result;
+      },
+      async wrapStream(step) {
+        const [params, parts] = await begin(step);
+        const result = await step.model.doStream(params);
+        const stream = result.stream.pipeThrough(
+          new TransformStream({
+            transform(part, controller) {
+              if (part.type === 'tool-call') parts.push(callOf(part));
+              controller.enqueue(part);
+            },
+          }),
+        );
+        return { ...result, stream };
+      },
+    },
+    toolApproval: ({ toolCall: { toolCallId: id, toolName: tool, input } }) =>
+      approve({ id, tool, input: inputOf(input) }, () => {
+        const effectOf = Object.hasOwn(effects, tool) && effects[tool];
+        if (!effectOf) throw new Problem('this tool has no entry in "effects"');
+        return effectOf(input as never);
+      }),
+    checkAnswer: (text) =>
+      approve({ id: `answer-${events.length}`, tool: 'answer', input: { text } }, () => ({ kind: 'answer', text })),
+  };
+}
