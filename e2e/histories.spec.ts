@@ -31,6 +31,18 @@ test('import reads any encoding, and stores nothing of a file that it refuses', 
   expect((await chaperone(['list', '--json'])).json()).toHaveLength(1);
 });
 
+test('an import that is interrupted leaves nothing, even while a rule runs away', async ({ start, chaperone, file, home }) => {
+  mkdirSync(join(home, 'rules'));
+  const rules = [{ id: 'slow', pattern: '(a+)+$', threat: 'prompt_injection', replacement: '' }];
+  writeFileSync(join(home, 'rules', 'rules.json'), JSON.stringify({ rules }));
+  const importing = start(['import', file('slow.json', Array(500).fill({ role: 'user', content: `Medlar ${'a'.repeat(60)}!` }))]);
+  const journal = join(home, 'chaperone.db-wal');
+  await expect.poll(() => existsSync(journal) && readFileSync(journal).includes('Medlar')).toBe(true);
+  expect((await chaperone(['list', '--json'])).json()).toEqual([]);
+  expect(await importing.end()).toMatchObject({ code: 1, stderr: expect.stringContaining('cancelled') });
+  expect(leaksOf('Medlar', filesIn(home))).toEqual([]);
+});
+
 test('an export imports again whole, as a record that cannot run, and without a secret added since', async ({
   chaperone,
   runTask,

@@ -57,7 +57,7 @@ function valueIn(text: string, start: number, end: number, name: string): unknow
 /** The objects and arrays of a text that holds one, or several in a row as JSON Lines does. */
 export function readJsonValues(text: string, name: string): unknown[] {
   const values: unknown[] = [];
-  const [inside, between] = [/["[\]{}]|\/[/*]/g, /\/[/*]|[^\s,]/g];
+  const [inside, between] = [/["[\]{}]|\/[/*]/g, /\/[/*]|```\w*|[^\s,]/g];
   let [depth, start, at] = [0, 0, 0];
   while (at !== -1) {
     const signs = depth === 0 ? between : inside;
@@ -66,6 +66,8 @@ export function readJsonValues(text: string, name: string): unknown[] {
     if (!found) break;
     const { index, 0: sign } = found;
     at = index + sign.length;
+    // What is pasted from a chat comes in a Markdown fence.
+    if (sign.startsWith('```')) continue;
     if (sign.length === 2) {
       const closing = text.indexOf(sign === '//' ? '\n' : '*/', at);
       at = closing === -1 ? -1 : closing + (sign === '//' ? 1 : 2);

@@ -56,6 +56,7 @@ export const SAMPLES = {
     body: { model: 'm', messages: CHAT, tools: [{ type: 'function', function: { name, parameters: {} } }] },
     array: CHAT,
     lines: lines(CHAT),
+    pasted: `\`\`\`json\n// A note\n${JSON.stringify(CHAT).slice(0, -1)},]\n\`\`\``,
     'request and response': { request: { messages: CHAT.slice(0, -1) }, response: { choices: [{ message: CHAT[4] }] } },
   },
   'openai-responses': {

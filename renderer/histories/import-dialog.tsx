@@ -63,7 +63,7 @@ function listen(): () => void {
     const [files, text = ''] = [[...(event.clipboardData?.files ?? [])], event.clipboardData?.getData('text/plain')];
     if (!isFree(event)) return;
     if (files.length > 0) void importFiles(files);
-    else if (!useImport.getState().isOpen && /^\s*[[{]/.test(text)) void importText(text);
+    else if (!useImport.getState().isOpen && /^\s*([[{]|```)/.test(text)) void importText(text);
   };
   window.addEventListener('dragover', onDrag, listening);
   window.addEventListener('drop', onDrag, listening);
