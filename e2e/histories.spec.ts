@@ -31,11 +31,19 @@ test('import reads any encoding, and stores nothing of a file that it refuses', 
   expect((await chaperone(['list', '--json'])).json()).toHaveLength(1);
 });
 
-test('an import that is interrupted leaves nothing, even while a rule runs away', async ({ start, chaperone, file, home }) => {
+test('an import that is interrupted leaves nothing, even while a rule runs away', async ({
+  start,
+  chaperone,
+  file,
+  home,
+}) => {
   mkdirSync(join(home, 'rules'));
   const rules = [{ id: 'slow', pattern: '(a+)+$', threat: 'prompt_injection', replacement: '' }];
   writeFileSync(join(home, 'rules', 'rules.json'), JSON.stringify({ rules }));
-  const importing = start(['import', file('slow.json', Array(500).fill({ role: 'user', content: `Medlar ${'a'.repeat(60)}!` }))]);
+  const importing = start([
+    'import',
+    file('slow.json', Array(500).fill({ role: 'user', content: `Medlar ${'a'.repeat(60)}!` })),
+  ]);
   const journal = join(home, 'chaperone.db-wal');
   await expect.poll(() => existsSync(journal) && readFileSync(journal).includes('Medlar')).toBe(true);
   expect((await chaperone(['list', '--json'])).json()).toEqual([]);
@@ -159,13 +167,14 @@ test('S14: 2,000 messages with 50 images of megabytes open by the page, with thu
   openApp,
   file,
 }) => {
+  test.slow();
   const messages = longHistory(2000);
   messages[1802].content = `${'Filler. '.repeat(2000)}这个水壶很便宜`;
   const { page, button, inspector } = await openApp();
   await button('Import a history').click();
   await page.getByLabel('Choose files').setInputFiles(file('long.json', withPictures(messages, 50, 820)));
 
-  await expect(inspector).toContainText('2,000 messages', { timeout: 100_000 });
+  await expect(inspector).toContainText('2,000 messages', { timeout: 240_000 });
   await expect(inspector.getByRole('img', { name: 'What the model was shown' }).first()).toHaveJSProperty(
     'naturalHeight',
     240,

@@ -85,6 +85,11 @@ export class Records {
     return new Blobs(this.#sql, id);
   }
 
+  /** Zero for a conversation without events. */
+  lastSeq(id: string): number {
+    return Number(this.#sql.get`SELECT max(seq) AS seq FROM events WHERE conversation = ${id}`?.seq ?? 0);
+  }
+
   /** The events from `first` to `last`. */
   events(id: string, first = 1, last = Number.MAX_SAFE_INTEGER): LogEvent[] {
     return this.#sql.all`SELECT seq, time, body FROM events
