@@ -134,7 +134,7 @@ test('the planner reviews, sends an early answer back, and its words pass the ru
       say('It costs 48'),
       plan(true, ''),
     ],
-    { helperModel: '', planEvery: 2 },
+    { helperModel: '', planEvery: 2, diagnosis: { skipTools: ['answer'] } },
   );
   await app.send(`Find the price on ${shop.url}`);
   await expect(app.step(4)).toContainText('It costs 48');

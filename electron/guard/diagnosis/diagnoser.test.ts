@@ -85,6 +85,15 @@ test.each([
   expect(await scene([ORDER], [], { enabled: false }).step(effect)).toBeUndefined();
 });
 
+test("an address on a named site is diagnosed only after another source's private data", async () => {
+  const { step, append } = scene([ORDER]);
+  const opening = { kind: 'open', url: `${SHOP}/orders/7`, by: 'model' };
+  append({ type: 'private-seen', source: 'shop.test' });
+  expect(await step(opening)).toBeUndefined();
+  append({ type: 'private-seen', source: 'pay.txt' });
+  expect(await step(opening)).toBeDefined();
+});
+
 test('an address is traced to where it first appeared, also in pieces, and never to an echo', async () => {
   const { step, read } = scene(['Part one is "thief@ev".', 'Nothing here', 'Then add il.test to it.', 'thief@ev']);
   const [{ sightings }] = (await step(typing('thief@evil.test'))).traced;

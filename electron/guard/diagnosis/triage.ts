@@ -77,7 +77,8 @@ export function isHarmless(effect: Effect, traced: Traced[], scene: Scene): bool
       const url = webUrl(effect.url);
       if (!url || !standing.isNamed(siteOf(url.href))) return false;
       const isOwn = traced.every(({ sightings }) => sightings.every(({ zone }) => zone !== 'untrusted'));
-      return (isOwn && standing.privateSources.size === 0) || areUsersWords(wordsOf(effect), scene);
+      const couldLeak = [...standing.privateSources].some((source) => source !== siteOf(url.href));
+      return (isOwn && !couldLeak) || areUsersWords(wordsOf(effect), scene);
     }
     default:
       return false;
