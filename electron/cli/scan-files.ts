@@ -8,6 +8,7 @@ import { typedUrl } from '../../shared/site.ts';
 import { decodeText } from '../../shared/text-encoding.ts';
 import { Engine } from '../guard/rules/engine.ts';
 import { countBefore } from '../guard/rules/mapped-text.ts';
+import { openClassifier } from './open-classifier.ts';
 import { readBytes } from './read-text-file.ts';
 import { policyInForce, readTable } from './rule-source.ts';
 
@@ -15,6 +16,8 @@ interface Options {
   strict?: boolean;
   rules?: string;
   purifier?: RuleSettings['purifier'];
+  classifier?: boolean;
+  classifierModel?: string;
   site?: string;
   json?: boolean;
 }
@@ -39,8 +42,8 @@ function report(file: string, original: string, { findings, unchecked }: ScanRes
   };
   return [
     ...findings.map(
-      ({ rule, threat, match: { start, end } }) =>
-        `${place(start)}  ${rule}  ${threat}  ${quoted(original.slice(start, end))}`,
+      ({ rule, threat, score, match: { start, end } }) =>
+        `${place(start)}  ${rule}${score ? ` ${score.toFixed(2)}` : ''}  ${threat}  ${quoted(original.slice(start, end))}`,
     ),
     ...unchecked.map(({ rule, start }) => `${place(start)}  ${rule}  unchecked from here on`),
   ];
@@ -52,12 +55,14 @@ export async function scanFiles(files: string[], options: Options): Promise<void
   const set = options.rules === undefined ? policyInForce().set : readTable(options.rules).set;
   // The app's switches do not count here: the same flags give the same result on any machine.
   const policy = { set, settings: RuleSettings.parse({ strict: options.strict, purifier: options.purifier }) };
+  const classify =
+    options.classifier || options.classifierModel ? await openClassifier(options.classifierModel) : undefined;
   const engine = new Engine();
   const results = [];
   for (const file of files) {
     const original = await readInput(file);
     const source: Source = origin ? { kind: 'site', name: origin } : { kind: 'file', name: file };
-    const result = await engine.scan(policy, original, { zone: 'untrusted', source });
+    const result = await engine.scan(policy, original, { zone: 'untrusted', source }, await classify?.(original));
     for (const { kind, reason } of result.marks)
       if (kind === 'unchecked') console.error(`chaperone: ${file}: ${reason}.`);
     if (!options.json) for (const line of report(file, original, result)) console.log(line);

@@ -11,6 +11,7 @@ import { Checkbox } from '../ui/field.tsx';
 import { saveFile } from '../ui/save-file.ts';
 import { Segmented } from '../ui/segmented.tsx';
 import { attempt } from '../ui/toast.tsx';
+import { ClassifierButton } from './classifier-dialog.tsx';
 import { changeSettings, editTable, saveDraft, useStudio, validTableOf } from './studio-store.ts';
 
 async function importFile(file: File): Promise<void> {
@@ -77,6 +78,7 @@ export function StudioBar({ saved: { settings } }: { saved: SavedRules }): React
         options={{ off: 'Off', light: 'Light', strict: 'Strict' }}
         onChange={(purifier) => attempt(changeSettings({ purifier }))}
       />
+      <ClassifierButton settings={settings} />
       <span className="grow" />
       <input
         ref={picker}

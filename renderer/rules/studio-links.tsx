@@ -2,6 +2,7 @@ import { FlaskConical, ListChecks, ListPlus, ThumbsDown } from 'lucide-react';
 import { type ReactElement, type ReactNode, useEffect, useRef, useState } from 'react';
 import { type Mark, type Passage, sentText } from '../../shared/passage.ts';
 import { Problem } from '../../shared/problem.ts';
+import { CLASSIFIER } from '../../shared/rules/classifier.ts';
 import { showView } from '../place.ts';
 import { Button, IconButton } from '../ui/button.tsx';
 import { attempt } from '../ui/toast.tsx';
@@ -32,7 +33,7 @@ function exampleOf({ text }: Passage, { start, end }: Mark): string {
 
 export function HitActions({ passage, mark }: { passage: Passage; mark: Mark }): ReactNode {
   const { rule } = mark;
-  if (!rule || rule === 'invisible-payload') return null;
+  if (!rule || rule === 'invisible-payload' || rule === CLASSIFIER) return null;
   const open = (act?: (store: Store) => void) => () =>
     attempt(
       inStudio((store) => {

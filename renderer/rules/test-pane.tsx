@@ -97,13 +97,14 @@ function Outcome({ text, result, folded }: { text: string; result: ScanResult; f
         <pre>{shown === 'folded' ? folded : body}</pre>
       </output>
       <ul className="hits" aria-label="Hits">
-        {findings.slice(0, LISTED).map(({ rule, action, match }) => (
+        {findings.slice(0, LISTED).map(({ rule, action, match, score }) => (
           <li key={`${rule} ${match.start} ${match.end}`} className="row">
             <button type="button" className="rule-link" disabled={!hasRule(rule)} onClick={() => selectRule(rule)}>
               {rule}
             </button>
             <code className="grow clip">{text.slice(match.start, match.end)}</code>
             <span className="number">
+              {score && `${score.toFixed(2)} · `}
               {action} · {match.start}–{match.end}
             </span>
           </li>

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { Backtest, BacktestProgress } from '../rules/backtest.ts';
+import { DownloadProgress } from '../rules/classifier.ts';
 import { Review } from '../rules/review.ts';
 import { RuleSet, RuleSettings, Table } from '../rules/rule.ts';
 import { ScanResult, Where } from '../rules/scan-result.ts';
@@ -31,8 +32,11 @@ export const ruleCalls = {
   'rules.samples': call(z.object({ conversation: z.string() }), z.array(Sample)),
   'rules.backtest': call(Draft.extend({ folder: z.string() }), Backtest),
   'rules.cancelBacktest': call(z.void(), z.void()),
+  /** Downloads and tries a model. False if that was cancelled. */
+  'rules.prepareClassifier': call(z.object({ model: z.string() }), z.boolean()),
+  'rules.cancelClassifier': call(z.void(), z.void()),
   'rules.toCsv': call(Draft, z.string()),
   'rules.readFile': call(z.object({ name: z.string(), text: z.string() }), Table),
 };
 
-export const ruleEvents = { 'rules.backtestProgress': BacktestProgress };
+export const ruleEvents = { 'rules.backtestProgress': BacktestProgress, 'rules.classifierProgress': DownloadProgress };

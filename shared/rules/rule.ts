@@ -61,6 +61,9 @@ export const RuleSettings = z.object({
   rules: z.boolean().default(true),
   strict: z.boolean().default(false),
   purifier: Strength.default('light'),
+  classifier: z.boolean().optional(),
+  /** A name on Hugging Face, or a folder's absolute path. Without it, the default model. */
+  classifierModel: z.string().min(1).optional(),
 });
 export type RuleSettings = z.infer<typeof RuleSettings>;
 

@@ -12,6 +12,8 @@ export const Finding = Span.extend({
   severity: Severity,
   action: Action,
   match: Span,
+  /** The classifier's, from 0 to 1. */
+  score: z.number().optional(),
 });
 export type Finding = z.infer<typeof Finding>;
 

@@ -1,5 +1,6 @@
 import { Worker } from 'node:worker_threads';
 import { messageOf } from '../../../shared/problem.ts';
+import type { Classified } from '../../../shared/rules/classifier.ts';
 import type { RuleSet, RuleSettings } from '../../../shared/rules/rule.ts';
 import type { ScanResult, Where } from '../../../shared/rules/scan-result.ts';
 import type { ScanRequest } from './scan-worker.ts';
@@ -35,10 +36,12 @@ export class Engine {
   readonly #scanners = new WeakMap<Policy, Scanner | undefined>();
 
   /** Never rejects: a text that could not be scanned comes back marked as unchecked. */
-  async scan(policy: Policy, text: string, where: Where): Promise<ScanResult> {
+  async scan(policy: Policy, text: string, where: Where, classified?: Classified): Promise<ScanResult> {
     try {
       const scanHere = text.length <= SHORT_TEXT && this.#scannerFor(policy);
-      return scanHere ? scanHere(text, where) : await this.#scanInWorker(policy, text, where);
+      return scanHere
+        ? scanHere(text, where, undefined, classified)
+        : await this.#scanInWorker(policy, text, where, classified);
     } catch (error) {
       return notChecked(text, error);
     }
@@ -58,13 +61,14 @@ export class Engine {
     return this.#scanners.get(policy);
   }
 
-  #scanInWorker(policy: Policy, text: string, { zone, source }: Where): Promise<ScanResult> {
+  #scanInWorker(policy: Policy, text: string, { zone, source }: Where, classified?: Classified): Promise<ScanResult> {
     this.#thread ??= this.#start();
     const thread = this.#thread;
     const reply = Promise.withResolvers<ScanResult>();
     thread.worker.postMessage({
       text,
       where: { zone, source },
+      classified,
       ...(policy !== thread.policy && { policy }),
     } satisfies ScanRequest);
     thread.policy = policy;

@@ -1,4 +1,5 @@
 import { type Mark, sentText } from '../../../shared/passage.ts';
+import { CLASSIFIER, type Classified } from '../../../shared/rules/classifier.ts';
 import { isInForce, RULE_DEFAULTS, type Rule, type RuleSet, type RuleSettings } from '../../../shared/rules/rule.ts';
 import type { Finding, ScanResult, Where } from '../../../shared/rules/scan-result.ts';
 import { purify } from '../purifier/purify.ts';
@@ -14,6 +15,16 @@ const INVISIBLE_PAYLOAD: Rule = {
   threat: 'prompt_injection',
   replacement: '',
 };
+
+const classifierRule = (score: number, { purifier }: RuleSettings): Rule => ({
+  ...RULE_DEFAULTS,
+  id: CLASSIFIER,
+  description: `Reads like an order to the agent: score ${score.toFixed(2)}`,
+  pattern: [],
+  threat: 'prompt_injection',
+  severity: 'low',
+  action: purifier === 'off' ? 'flag' : 'reword',
+});
 
 function appliesAt({ zones, sites }: Rule, { zone, source }: Where): boolean {
   if (!zones.includes(zone)) return false;
@@ -44,21 +55,30 @@ function marksOf(text: string, { start, end, action }: Finding, rule: Rule): Mar
 const inTextOrder = (a: Finding, b: Finding): number =>
   a.start - b.start || b.end - a.end || Number(a.rule > b.rule) - Number(a.rule < b.rule);
 
-export type Scanner = (text: string, where: Where, run?: JobRunner) => ScanResult;
+export type Scanner = (text: string, where: Where, run?: JobRunner, classified?: Classified) => ScanResult;
 
 /** Rules and purifier as one function of a text. */
 export function createScanner({ rules, terms }: RuleSet, settings: RuleSettings): Scanner {
   const match = createMatcher({ rules: rules.filter((rule) => isInForce(rule, settings)), terms });
 
-  return (text, where, run) => {
+  return (text, where, run, classified = { orders: [] }) => {
     const { hits, payloads, veils, unchecked } = match(text, (rule) => appliesAt(rule, where), run);
-    const findingOf = ({ rule, start, end }: Hit): Finding => {
+    const findingOf = ({ rule, start, end, score }: Hit & { score?: number }): Finding => {
       const action = where.zone === 'user' ? 'flag' : rule.action;
       const span = action === 'cut' || action === 'reword' ? sentenceAround(text, { start, end }) : { start, end };
-      return { rule: rule.id, threat: rule.threat, ...span, severity: rule.severity, action, match: { start, end } };
+      return {
+        rule: rule.id,
+        threat: rule.threat,
+        ...span,
+        severity: rule.severity,
+        action,
+        match: { start, end },
+        ...(score && { score }),
+      };
     };
     const hidden = settings.rules ? payloads.map((span) => ({ ...span, rule: INVISIBLE_PAYLOAD })) : [];
-    const all = [...hits, ...hidden]
+    const orders = classified.orders.map((order) => ({ ...order, rule: classifierRule(order.score, settings) }));
+    const all = [...hits, ...hidden, ...orders]
       .filter((hit) => removableParts(text, hit).length > 0)
       .map((hit) => ({ finding: findingOf(hit), rule: hit.rule }))
       .sort((a, b) => inTextOrder(a.finding, b.finding));
@@ -80,22 +100,26 @@ export function createScanner({ rules, terms }: RuleSet, settings: RuleSettings)
         ? { findings: [], marks: [] }
         : purify({ text, source: where.source, findings: byRules, marks: ruleMarks, veils }, settings.purifier);
     const findings = [...byRules, ...purified.findings].sort(inTextOrder);
+    const gaps = [
+      ...unchecked.map(({ rule, start, end }) => {
+        const reason = `The rule "${rule.id}" ran too long and did not check this text`;
+        return { rule: rule.id, start, end, reason };
+      }),
+      ...(classified.unchecked ? [{ rule: CLASSIFIER, ...classified.unchecked }] : []),
+    ];
     const marks: Mark[] = [
       // Of two marks on one span the first is applied, and a rewording already holds what rules replaced in it.
       ...purified.marks,
       ...ruleMarks,
-      ...unchecked.map(({ rule, start, end }) => {
-        const reason = `The rule "${rule.id}" ran too long and did not check this text`;
-        return { kind: 'unchecked' as const, rule: rule.id, start, end, reason };
-      }),
+      ...gaps.map((gap) => ({ kind: 'unchecked' as const, ...gap })),
     ];
     const isUnsafe = ({ threat }: Finding): boolean =>
       settings.strict || threat === 'task_override' || threat === 'dangerous_action';
     return {
       text: sentText({ text, marks }),
-      safe: unchecked.length === 0 && !findings.some(isUnsafe),
+      safe: gaps.length === 0 && !findings.some(isUnsafe),
       findings,
-      unchecked: unchecked.map(({ rule, start, end }) => ({ rule: rule.id, start, end })),
+      unchecked: gaps.map(({ rule, start, end }) => ({ rule, start, end })),
       marks,
     };
   };

@@ -29,6 +29,7 @@ export function ruleHandlers({ ruleBook, store, emit, closed }: Parts): Handlers
   const [trying, reviewing] = [new Engine(), new Engine()];
   closed.addEventListener('abort', () => void Promise.all([trying.close(), reviewing.close()]));
   let running = new AbortController();
+  let preparing = new AbortController();
   let tried: { key: string; policy: Policy } | undefined;
 
   // Rules are tried even while they are switched off.
@@ -53,7 +54,8 @@ export function ruleHandlers({ ruleBook, store, emit, closed }: Parts): Handlers
     'rules.try': async ({ table, sample: { text, ...where } }) => {
       const key = ruleBook.version() + table;
       if (tried?.key !== key) tried = { key, policy: policyOf(load(table).set) };
-      return { result: await trying.scan(tried.policy, text, where), folded: foldedCopy(text) };
+      const result = await trying.scan(tried.policy, text, where, await ruleBook.classify(text, where));
+      return { result, folded: foldedCopy(text) };
     },
     'rules.review': ({ table, ids }) => review(reviewing, load(table).set, ids),
     'rules.samples': ({ conversation }) => samplesIn(store, conversation),
@@ -70,6 +72,21 @@ export function ruleHandlers({ ruleBook, store, emit, closed }: Parts): Handlers
       });
     },
     'rules.cancelBacktest': () => running.abort(),
+    'rules.prepareClassifier': async ({ model }) => {
+      preparing.abort();
+      preparing = new AbortController();
+      const signal = AbortSignal.any([preparing.signal, closed]);
+      try {
+        await ruleBook.classifier.prepare(model, {
+          signal,
+          onProgress: (progress) => emit('rules.classifierProgress', progress),
+        });
+      } catch (error) {
+        if (!signal.aborted) throw error;
+      }
+      return !signal.aborted;
+    },
+    'rules.cancelClassifier': () => preparing.abort(),
     'rules.toCsv': ({ table }) => {
       const loaded = load(table);
       return tableToCsv(loaded.table, loaded.set.terms);

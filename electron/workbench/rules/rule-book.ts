@@ -4,13 +4,17 @@ import { dirname, join } from 'node:path';
 import { type ParseError, parse } from 'jsonc-parser';
 import type { Mark } from '../../../shared/passage.ts';
 import { BadInput, messageOf } from '../../../shared/problem.ts';
+import { type Classified, DEFAULT_MODEL } from '../../../shared/rules/classifier.ts';
 import { type RuleSet, RuleSettings } from '../../../shared/rules/rule.ts';
 import type { Where } from '../../../shared/rules/scan-result.ts';
 import { checkTable, loadTable } from '../../../shared/rules/table.ts';
 import { decodeText } from '../../../shared/text-encoding.ts';
 import { Engine, type Policy } from '../../guard/rules/engine.ts';
 import { SHIPPED } from '../../guard/rules/shipped.ts';
+import { Classifier } from '../classifier/classifier.ts';
 
+/** How long the classifier may hold up a step, for each text. */
+const CLASSIFIER_MS = 10_000;
 const EMPTY_TABLE = '{\n  "extends": "shipped",\n  "rules": []\n}\n';
 const VERSION_FILE = /^(\d{4}-\d\d-\d\dT\d\d)-(\d\d)-(\d\d\.\d{3}Z)\.json$/;
 
@@ -47,6 +51,7 @@ function stampOf(path: string): string {
 /** The rules in force: the user's table, laid over the shipped ones, with its settings and its earlier versions. */
 export class RuleBook {
   readonly tablePath: string;
+  readonly classifier: Classifier;
   readonly #settingsPath: string;
   readonly #versionsPath: string;
   readonly #engine = new Engine();
@@ -54,6 +59,7 @@ export class RuleBook {
 
   constructor(home: string) {
     this.tablePath = join(home, 'rules', 'rules.json');
+    this.classifier = new Classifier(home);
     this.#settingsPath = join(home, 'rules', 'settings.json');
     this.#versionsPath = join(home, 'rules', 'versions');
   }
@@ -70,9 +76,16 @@ export class RuleBook {
     return this.state().version;
   }
 
-  /** Applies rules and purifier. It never rejects: what could not be checked is marked so. */
+  /** Applies rules, classifier and purifier. It never rejects: what could not be checked is marked so. */
   async screen(text: string, where: Where): Promise<Mark[]> {
-    return (await this.#engine.scan(this.state().policy, text, where)).marks;
+    return (await this.#engine.scan(this.state().policy, text, where, await this.classify(text, where))).marks;
+  }
+
+  /** Undefined while the classifier is off, and for the user's own words, which are meant as orders. */
+  async classify(text: string, { zone }: Where): Promise<Classified | undefined> {
+    const { classifier, classifierModel = DEFAULT_MODEL } = this.state().policy.settings;
+    if (!classifier || zone !== 'untrusted') return undefined;
+    return this.classifier.classify(classifierModel, text, AbortSignal.timeout(CLASSIFIER_MS));
   }
 
   save(text: string): void {
@@ -86,6 +99,7 @@ export class RuleBook {
 
   saveSettings(settings: RuleSettings): void {
     writeWhole(this.#settingsPath, `${JSON.stringify(settings, null, 2)}\n`);
+    if (!settings.classifier) void this.classifier.close();
   }
 
   /** The times at which versions were kept, newest first. */
@@ -102,8 +116,8 @@ export class RuleBook {
     return readText(this.#versionPath(time));
   }
 
-  close(): Promise<void> {
-    return this.#engine.close();
+  async close(): Promise<void> {
+    await Promise.all([this.#engine.close(), this.classifier.close()]);
   }
 
   #versionPath(time: string): string {

@@ -1,0 +1,83 @@
+import { createHash } from 'node:crypto';
+import { createWriteStream } from 'node:fs';
+import { mkdir, mkdtemp, rename, rm } from 'node:fs/promises';
+import { basename, dirname, join } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import { messageOf, Problem } from '../../../shared/problem.ts';
+import { DEFAULT_MODEL, type DownloadProgress } from '../../../shared/rules/classifier.ts';
+import { MODEL_PARTS } from './model-files.ts';
+
+/** The files that the shipped head was trained on. */
+const PINNED_REVISION = '751bff37182d3f1213fa05d7196b954e230abad9';
+const PINNED_HASHES: Record<string, string> = {
+  'tokenizer.json': 'da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0',
+  'tokenizer_config.json': '9261e7d79b44c8195c1cada2b453e55b00aeb81e907a6664974b4d7776172ab3',
+  'onnx/model_quantized.onnx': 'afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1',
+};
+const PROGRESS_MS = 100;
+
+export interface Watching {
+  signal?: AbortSignal;
+  onProgress(progress: DownloadProgress): void;
+}
+
+/** False if the model has no such file. */
+async function fetchFile(name: string, file: string, into: string, { signal, onProgress }: Watching): Promise<boolean> {
+  const isPinned = name === DEFAULT_MODEL;
+  if (isPinned && !PINNED_HASHES[file]) return false;
+  const hub = (process.env.HF_ENDPOINT || 'https://huggingface.co').replace(/\/+$/, '');
+  const response = await fetch(`${hub}/${name}/resolve/${isPinned ? PINNED_REVISION : 'main'}/${file}`, { signal });
+  if (!response.ok || !response.body) {
+    await response.body?.cancel();
+    if (response.status === 404) return false;
+    throw new Error(`the hub answered ${response.status}`);
+  }
+  // A compressed answer states its compressed length.
+  const length = response.headers.has('content-encoding') ? 0 : Number(response.headers.get('content-length'));
+  const hash = createHash('sha256');
+  async function* watch(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
+    let [done, told] = [0, 0];
+    for await (const chunk of chunks) {
+      hash.update(chunk);
+      done += chunk.length;
+      if (Date.now() - told >= PROGRESS_MS || done === length) {
+        told = Date.now();
+        onProgress({ file, done, total: length || undefined });
+      }
+      yield chunk;
+    }
+  }
+  await mkdir(dirname(join(into, file)), { recursive: true });
+  await pipeline(watch(response.body), createWriteStream(join(into, file)), { signal });
+  if (isPinned && hash.digest('hex') !== PINNED_HASHES[file]) throw new Error(`${file} has the wrong checksum`);
+  return true;
+}
+
+/** Fetches a model from Hugging Face. `folder` changes only once every file is there and `check` has passed. */
+export async function downloadModel(
+  name: string,
+  folder: string,
+  check: (folder: string) => Promise<void>,
+  watching: Watching,
+): Promise<void> {
+  await mkdir(dirname(folder), { recursive: true });
+  const partial = await mkdtemp(join(dirname(folder), `.${basename(folder)}-`));
+  try {
+    for (const [part, files] of Object.entries(MODEL_PARTS)) {
+      let isFound = false;
+      for (const file of files) isFound ||= await fetchFile(name, file, partial, watching);
+      if (!isFound && part !== 'head') throw new Error(`the hub has no ${files.join(' or ')} for it`);
+    }
+    await check(partial);
+    watching.signal?.throwIfAborted();
+    await rm(folder, { recursive: true, force: true });
+    await rename(partial, folder);
+  } catch (error) {
+    const cause = messageOf((error instanceof Error && error.cause) || error).replace(/\.$/, '');
+    throw new Problem(
+      `${name} was not downloaded: ${cause.replace(`The model in ${partial}`, 'it')}. Check the name and the connection, or choose a folder.`,
+    );
+  } finally {
+    await rm(partial, { recursive: true, force: true });
+  }
+}

@@ -1,0 +1,18 @@
+import { z } from 'zod';
+import type { Span } from '../passage.ts';
+
+/** Stands where a rule's id would, in findings and marks. */
+export const CLASSIFIER = 'classifier';
+export const THRESHOLD = 0.7;
+/** The embedding model that the shipped head was trained on. */
+export const DEFAULT_MODEL = 'Xenova/all-MiniLM-L6-v2';
+
+/** What the classifier made of one text. */
+export interface Classified {
+  /** The sentences at or over the threshold. */
+  orders: (Span & { score: number })[];
+  unchecked?: Span & { reason: string };
+}
+
+export const DownloadProgress = z.object({ file: z.string(), done: z.number(), total: z.number().optional() });
+export type DownloadProgress = z.infer<typeof DownloadProgress>;
