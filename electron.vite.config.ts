@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs';
 import react from '@vitejs/plugin-react';
 import { defineConfig, type UserConfig } from 'electron-vite';
 import { inlineScripts } from './scripts/inline-scripts.ts';
@@ -17,7 +16,7 @@ const main: UserConfig = {
   main: {
     plugins: [inlineScripts()],
     build: {
-      lib: { entry: Object.fromEntries(Object.entries(entries).filter(([, file]) => existsSync(file))) },
+      lib: { entry: entries },
       // One flat folder, so that any chunk finds the renderer at the same relative path.
       rolldownOptions: { output: { chunkFileNames: '[name]-[hash].js' } },
     },
@@ -36,5 +35,5 @@ const renderer: UserConfig = {
 const part = process.env.BUILD_PART;
 export default defineConfig({
   ...(part !== 'renderer' && main),
-  ...(part !== 'main' && existsSync('renderer/index.html') && renderer),
+  ...(part !== 'main' && renderer),
 });
