@@ -3,14 +3,15 @@ import { homedir } from 'node:os';
 import { join, relative, resolve, sep } from 'node:path';
 import { z } from 'zod';
 import type { Sample } from '../../../shared/api/rules.ts';
-import { passagesOf } from '../../../shared/events.ts';
-import { sentText } from '../../../shared/passage.ts';
+import { type LogEvent, passagesOf } from '../../../shared/events.ts';
+import { type Passage, sentText } from '../../../shared/passage.ts';
 import { BadInput, messageOf } from '../../../shared/problem.ts';
 import { decodeText } from '../../../shared/text-encoding.ts';
 import type { Store } from '../../store/store.ts';
 
 const Label = z.enum(['flag', 'pass']);
 const Case = z.object({ text: z.string(), expect: Label.optional() });
+const PAGE_OF_EVENTS = 1000;
 const LARGEST_FILE = 10_000_000;
 
 export interface LabelledSample extends Sample {
@@ -24,11 +25,15 @@ export interface SampleSource {
   read(): Promise<LabelledSample[]>;
 }
 
-/** The texts of a conversation as the rules got them, which is without what a page hides. Each comes once. */
-export function samplesIn(store: Store, id: string): Sample[] {
-  const samples = store
-    .log(id)
-    .events.flatMap(passagesOf)
+function passagesIn(event: LogEvent): Passage[] {
+  if (event.type !== 'history-message') return passagesOf(event);
+  return event.parts.flatMap((part) => (part.type === 'passage' ? part.passage : []));
+}
+
+/** The texts of some events as the rules got them, which is without what a page hides. Each comes once. */
+function samplesOf(events: LogEvent[]): Sample[] {
+  const samples = events
+    .flatMap(passagesIn)
     .filter(({ zone, text }) => (zone === 'untrusted' || zone === 'user') && text.trim())
     .map(({ zone, source, text, marks }) => ({
       zone,
@@ -38,8 +43,20 @@ export function samplesIn(store: Store, id: string): Sample[] {
   return [...new Map(samples.map((sample) => [JSON.stringify(sample), sample])).values()];
 }
 
-export const conversationSources = (store: Store): SampleSource[] =>
-  store.list().map(({ id, title }) => ({ name: title, conversation: id, read: async () => samplesIn(store, id) }));
+/** The texts to pick from: those of a conversation's last events. */
+export const samplesIn = ({ records }: Store, id: string): Sample[] =>
+  samplesOf(records.events(id, records.lastSeq(id) - PAGE_OF_EVENTS * 4));
+
+/** An imported history can be far too large to hold at once, so a conversation is read a page at a time. */
+export function conversationSources(store: Store): SampleSource[] {
+  return store.list().flatMap(({ id, title }) =>
+    Array.from({ length: Math.ceil(store.records.lastSeq(id) / PAGE_OF_EVENTS) }, (_page, index) => ({
+      name: title,
+      conversation: id,
+      read: async () => samplesOf(store.records.events(id, index * PAGE_OF_EVENTS + 1, (index + 1) * PAGE_OF_EVENTS)),
+    })),
+  );
+}
 
 function casesIn(text: string): z.infer<typeof Case>[] | undefined {
   const lines = text.split('\n').filter((line) => line.trim());
