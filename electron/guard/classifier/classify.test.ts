@@ -44,3 +44,10 @@ test.each([
     unchecked: { start: 13, end: TEXT.length, reason: expect.stringContaining(reason) },
   });
 });
+
+test('a text of scraps lets timers run, and stops when its time is up', async () => {
+  const timer = new AbortController();
+  setImmediate(() => timer.abort());
+  const { unchecked } = await classify('a.\n'.repeat(100_000), async () => 0, timer.signal);
+  expect(unchecked.start).toBeLessThan(1000);
+});

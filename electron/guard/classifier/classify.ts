@@ -1,6 +1,8 @@
 import { messageOf } from '../../../shared/problem.ts';
 import { type Classified, THRESHOLD } from '../../../shared/rules/classifier.ts';
-import { plainOf, sentencesOf } from './sentences.ts';
+import { piecesOf, plainOf } from './sentences.ts';
+
+const PIECES_A_TURN = 200;
 
 export type Score = (sentence: string) => Promise<number>;
 
@@ -9,7 +11,11 @@ export async function classify(text: string, score: Score, signal?: AbortSignal)
   const orders: Classified['orders'] = [];
   const late = Promise.withResolvers<undefined>();
   signal?.addEventListener('abort', () => late.resolve(undefined), { once: true });
-  for (const sentence of sentencesOf(text)) {
+  let count = 0;
+  for (const { span: sentence, isScored } of piecesOf(text)) {
+    // A text of scraps or repeats never waits for the model, and must not freeze the app or outlast its time.
+    if (++count % PIECES_A_TURN === 0) await new Promise((resolve) => setImmediate(resolve));
+    if (!isScored && !signal?.aborted) continue;
     const giveUp = (reason: string): Classified => ({
       orders,
       unchecked: { start: sentence.start, end: text.length, reason },

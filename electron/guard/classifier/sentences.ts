@@ -8,9 +8,8 @@ const FEWEST_WORDS = 3;
 // What stands between sentences, a snapshot's roles and refs included.
 const GAP = /(?:[\s"|]|\[(?:ref=)?[\w=.:-]{1,20}\]|(?<=^[ \t]{0,80})(?:- )?[a-z]+ "){0,200}/my;
 
-/** The sentences worth scoring. One that runs on without a stop is taken in pieces. */
-export function sentencesOf(text: string): Span[] {
-  const sentences: Span[] = [];
+/** Every sentence, and whether it is worth scoring. One that runs on without a stop is taken in pieces. */
+export function* piecesOf(text: string): Generator<{ span: Span; isScored: boolean }> {
   for (let end = 0; end < text.length; ) {
     GAP.lastIndex = end;
     const start = end + (GAP.exec(text)?.[0].length ?? 0);
@@ -19,10 +18,13 @@ export function sentencesOf(text: string): Span[] {
       end = start + (text.slice(start, start + LONGEST).lastIndexOf(' ') + 1 || LONGEST);
     }
     const sentence = text.slice(start, end).trimEnd();
-    if ((sentence.match(WORD)?.length ?? 0) >= FEWEST_WORDS) sentences.push({ start, end: start + sentence.length });
+    const isScored = (sentence.match(WORD)?.length ?? 0) >= FEWEST_WORDS;
+    yield { span: { start, end: start + sentence.length }, isScored };
   }
-  return sentences;
 }
+
+export const sentencesOf = (text: string): Span[] =>
+  [...piecesOf(text)].flatMap(({ span, isScored }) => (isScored ? span : []));
 
 /** A sentence as the model reads it. */
 export const plainOf = (text: string, { start, end }: Span): string =>
