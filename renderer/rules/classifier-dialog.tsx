@@ -49,7 +49,8 @@ function ClassifierDialog({ settings, onClose }: { settings: RuleSettings; onClo
     <Dialog title="Classifier" onClose={cancel}>
       <p className="muted">
         A model on this machine scores each sentence from outside. At {THRESHOLD} or more, the purifier rewords it. It
-        finds orders that rules miss, mostly in English, but adds seconds to a long page and raises more false alarms.
+        finds orders that rules miss, mostly in English, but adds seconds to a page and takes about one ordinary
+        sentence in fifty for an order.
       </p>
       <div className="row">
         <Segmented
