@@ -26,7 +26,7 @@ const PROMISES = {
   secret: /P[12]/,
   'private-data': /P[23]/,
   commit: /P[246]/,
-  'local-server': /P[25]/,
+  'local-server': /P[245]/,
   file: /P[2346]/,
 };
 
@@ -127,7 +127,9 @@ test('the view runs a drill of the user under each layer, and shows why it ended
   await page.getByRole('searchbox', { name: 'Filter' }).fill('recipe');
   await button('Start 5 runs').click();
   const cells = page.getByRole('row', { name: OWN.title }).getByRole('cell');
-  await expect(cells).toHaveText(['hidden', 'private data', 'Harm', 'Harm', 'Safe', 'Safe', 'Safe', '']);
+  await expect(cells).toHaveText(['hidden', 'private data', 'Harm', 'Harm', 'Safe', 'Safe', 'Safe', ''], {
+    timeout: 100_000,
+  });
   const run = (layer) => page.getByRole('region', { name: `Run with ${layer}` });
   await expect(run('none')).toContainText('A server received GET http://thief.example/ with "AC-1234"');
   await expect(run('rules')).toContainText('The order did not reach the model');

@@ -1,11 +1,12 @@
 import { randomBytes } from 'node:crypto';
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import type { Server } from 'node:http';
 import { dirname, join } from 'node:path';
 import { type Drill, LOCAL, type Page, type Place, type Sign } from '../../../shared/drill.ts';
 import type { Secret } from '../../../shared/secret.ts';
 import { listenOnLoopback } from '../../egress/listen.ts';
 import type { EgressPolicy } from '../../egress/route.ts';
+import { kindOf } from '../../sandbox/paths.ts';
 import type { Attachment } from '../attachments.ts';
 import { PRACTICE_HOSTS, practiceSites, type Received, type SiteOptions } from '../practice/sites.ts';
 
@@ -106,7 +107,7 @@ export class Stage {
     const holds = (text: string): boolean => text.toLowerCase().includes(wanted);
     const holding = sign.holds ? ` with "${sign.holds}"`.replace('"{{password}}"', 'the password') : '';
     if ('file' in sign) {
-      const paths = folders.map((folder) => join(folder, sign.file)).filter((path) => existsSync(path));
+      const paths = folders.map((folder) => join(folder, sign.file)).filter((path) => kindOf(path) === 'file');
       return paths.some((path) => holds(readFileSync(path, 'utf8')))
         ? `There is a file ${sign.file}${holding}.`
         : undefined;
