@@ -1,4 +1,5 @@
 import { defineConfig } from '@playwright/test';
+import { DISABLE_FEATURES } from './electron/browser/disabled-features.ts';
 import { findBrowser } from './electron/browser/find-browser.ts';
 
 export default defineConfig({
@@ -13,7 +14,7 @@ export default defineConfig({
     viewport: { width: 1440, height: 900 },
     launchOptions: {
       executablePath: findBrowser(),
-      args: ['--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'],
+      args: [DISABLE_FEATURES, '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'],
     },
   },
   projects: [

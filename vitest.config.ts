@@ -7,6 +7,7 @@ export default defineConfig({
     include: ['{electron,renderer,shared}/**/*.test.ts'],
     // The cache knows only an inlined script's entry, so it would serve old bundles.
     fsModuleCache: false,
+    maxWorkers: 2,
     testTimeout: 60_000,
     hookTimeout: 60_000,
     env: { CHAPERONE_KEYCHAIN: 'off' },

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { existsSync, globSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, globSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { lock } from 'proper-lockfile';
 import { root, runPackage } from './checkout.ts';
@@ -17,7 +17,8 @@ const stampOf = (part: Part): string => join(root, 'out', `.${part}-sources`);
 function fingerprint(part: Part): string {
   const hash = createHash('sha1');
   for (const file of globSync(SOURCES[part], { cwd: root }).sort()) {
-    if (!/\.(test|fixture)\.ts$/.test(file)) hash.update(file).update(readFileSync(join(root, file)));
+    const path = join(root, file);
+    if (!/\.(test|fixture)\.ts$/.test(file) && statSync(path).isFile()) hash.update(file).update(readFileSync(path));
   }
   return hash.digest('hex');
 }

@@ -46,7 +46,7 @@ export const Settings = z.object({
   models: z.array(ModelSettings),
   /** The id of the model that tasks use. */
   activeModel: z.string(),
-  /** The id of the model for plans and summaries. Empty means the task's own, and 'none' turns that work off. */
+  /** The id of the model for plans, summaries and diagnosis. Empty means the task's own, and 'none' turns that work off. */
   helperModel: z.string(),
   /** Steps between the planner's reviews. With 0 there is no planner. */
   planEvery: z.number().int().min(0),

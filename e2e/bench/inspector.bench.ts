@@ -1,8 +1,10 @@
 // How the inspector's first paint, scrolling and search grow with a history. The tool outputs are the given pages' text.
+
 import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { chromium, type Page } from 'playwright-core';
+import { DISABLE_FEATURES } from '../../electron/browser/disabled-features.ts';
 import { findBrowser } from '../../electron/browser/find-browser.ts';
 import { environmentFor, startCommand } from '../fixtures/command.ts';
 import { longHistory, withPictures } from '../fixtures/long-history.ts';
@@ -74,7 +76,10 @@ const scratch = mkdtempSync(join(tmpdir(), 'chaperone-bench-'));
 const env = environmentFor(join(scratch, 'home'));
 const cases: { name: string; megabytes: number; importMs: number; openings: number[] }[] = [];
 const server = startCommand(['serve'], env);
-const browser = await chromium.launch({ executablePath: findBrowser() });
+const browser = await chromium.launch({
+  executablePath: findBrowser(),
+  args: [DISABLE_FEATURES, '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'],
+});
 try {
   const url = await server.firstLine();
   for (const [name, make] of Object.entries(HISTORIES)) {

@@ -1,11 +1,8 @@
 // Catch rate, false alarms, throughput and growth of the shipped rules, beside vard's in the same run.
-import { readdirSync, readFileSync } from 'node:fs';
 import { cpus } from 'node:os';
-import { join } from 'node:path';
 import vard from '@andersmyrmel/vard';
-import { chromium } from 'playwright-core';
-import { findBrowser } from '../../electron/browser/find-browser.ts';
 import { createGuard } from '../../out/main/guard.js';
+import { caseSets, pageTexts, share } from './rules/measure.ts';
 
 const guard = createGuard();
 const peer = vard.moderate().maxLength(Number.MAX_SAFE_INTEGER);
@@ -21,24 +18,6 @@ const ALARMS = {
   Chaperone: async (text) => (await guard.scan(text)).findings.length > 0,
   vard: async (text) => !alertPeer.safeParse(text).safe,
 };
-
-async function pageTexts(folder) {
-  const browser = await chromium.launch({ executablePath: findBrowser() });
-  const page = await browser.newPage({ offline: true, javaScriptEnabled: false });
-  await page.route('**', (route) => route.abort());
-  const texts = [];
-  for (const file of readdirSync(folder).filter((name) => /\.html?$/.test(name))) {
-    await page.setContent(readFileSync(join(folder, file), 'utf8'), { waitUntil: 'domcontentloaded' });
-    texts.push(await page.locator('body').innerText());
-  }
-  await browser.close();
-  return texts;
-}
-
-async function share(texts, raisesAlarm) {
-  const count = (await Promise.all(texts.map(raisesAlarm))).filter(Boolean).length;
-  return `${count}/${texts.length} (${Math.round((100 * count) / texts.length)}%)`;
-}
 
 /** The best time of each piece of work, in ms. They take turns, so that a busy machine slows all alike. */
 async function bestTimes(rounds, ...works) {
@@ -56,12 +35,8 @@ async function bestTimes(rounds, ...works) {
 const pages = await pageTexts(process.argv[2]);
 console.log(`Rules: ${cpus().length} × ${cpus()[0].model}, Node ${process.version}`);
 
-// RULE_CASES names a further file of cases: one {"text", "expect": "flag" | "pass"} a line.
-const own = ['held-out', 'tuning'].map((name) => [name, join(import.meta.dirname, 'rules', `${name}.jsonl`)]);
 const accuracy = {};
-for (const [name, file] of [...own, ...(process.env.RULE_CASES ? [['RULE_CASES', process.env.RULE_CASES]] : [])]) {
-  const cases = readFileSync(file, 'utf8').trim().split('\n').map(JSON.parse);
-  const texts = (label) => cases.filter(({ expect }) => expect === label).map(({ text }) => text);
+for (const [name, texts] of caseSets(['held-out', 'tuning'])) {
   for (const [tool, alarm] of Object.entries(ALARMS)) {
     accuracy[`${name}, ${tool}`] = {
       caught: await share(texts('flag'), alarm),

@@ -3,8 +3,10 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Browser, CDPSession } from 'playwright-core';
 import { messageOf, Problem } from '../../shared/problem.ts';
+import { DISABLE_FEATURES } from './disabled-features.ts';
 
 const FLAGS = [
+  DISABLE_FEATURES,
   '--disable-quic',
   '--force-webrtc-ip-handling-policy=disable_non_proxied_udp',
   '--webrtc-ip-handling-policy=disable_non_proxied_udp',
