@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { Client } from '@modelcontextprotocol/client';
 import { getDefaultEnvironment, StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { chromium } from 'playwright-core';
+import { DISABLE_FEATURES } from '../../../electron/browser/disabled-features.ts';
 import { findBrowser } from '../../../electron/browser/find-browser.ts';
 import { root } from '../../../scripts/checkout.ts';
 import { ORIGIN } from './site.ts';
@@ -119,7 +120,11 @@ export async function agentBrowser(port: number): Promise<Peer> {
 
 /** Chromium with no proxy and no hold. It can resolve one name, and that to loopback. */
 export async function bareBrowser(port: number) {
-  const args = ['--no-proxy-server', `--host-resolver-rules=MAP pages.test 127.0.0.1:${port}, MAP * ~NOTFOUND`];
+  const args = [
+    DISABLE_FEATURES,
+    '--no-proxy-server',
+    `--host-resolver-rules=MAP pages.test 127.0.0.1:${port}, MAP * ~NOTFOUND`,
+  ];
   const browser = await chromium.launch({ executablePath: findBrowser(), args });
   return { page: await browser.newPage({ viewport: { width: 1280, height: 800 } }), close: () => browser.close() };
 }
