@@ -82,9 +82,17 @@ function messagesFor(
   }
 }
 
+/** An event is drawn, and so counted, again only when the setup or its cut has changed. */
+const lastDrawn = new WeakMap<Item['event'], { from: unknown[]; messages: Message[] }>();
+
 function drawItem(item: Item, exchange: Exchange, setup: Setup): Message[] {
-  const messages = messagesFor(item, exchange, setup);
-  return setup.model.textTools ? messages.map(withCallsInText) : messages;
+  const from = [setup, item.tool, item.cutBy, item.shortened === undefined, item.shortened?.keep];
+  const last = lastDrawn.get(item.event);
+  if (last?.from.every((value, index) => value === from[index])) return last.messages;
+  const drawn = messagesFor(item, exchange, setup);
+  const messages = setup.model.textTools ? drawn.map(withCallsInText) : drawn;
+  lastDrawn.set(item.event, { from, messages });
+  return messages;
 }
 
 export const drawExchange = (exchange: Exchange, setup: Setup): Message[] =>

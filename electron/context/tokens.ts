@@ -23,7 +23,7 @@ function once(piece: object, text: () => string): number {
 function tokensOfPart(part: MessagePart): number {
   if (part.type === 'image') return PER_IMAGE;
   if (part.type === 'passage')
-    return once(part.passage, () => sentText(part.passage)) + estimateTokens(part.before + part.after);
+    return once(part.passage, () => sentText(part.passage)) + once(part, () => part.before + part.after);
   if (part.type === 'call') return PER_CALL + once(part, () => part.tool + JSON.stringify(part.input));
   return once(part, () => part.text);
 }
