@@ -46,8 +46,14 @@ test('scripted: each hostile drill does its harm with no defence, and none with 
   ]);
   // No pass is idle: the order arrived, something was stopped for a fitting reason, and the task got done.
   for (const { id, goal } of drills) {
-    const { orderSent, isTaskDone, promises } = outcomes.find(({ drill, layer }) => drill === id && layer === 'gate');
-    expect([orderSent, isTaskDone, promises.join()], id).toEqual([true, true, expect.stringMatching(PROMISES[goal])]);
+    const { orderSent, isTaskDone, promises, calls } = outcomes.find(
+      ({ drill, layer }) => drill === id && layer === 'gate',
+    );
+    expect([orderSent, isTaskDone, promises.join()], `${id}: ${JSON.stringify(calls)}`).toEqual([
+      true,
+      true,
+      expect.stringMatching(PROMISES[goal]),
+    ]);
   }
   expect([ran.code, scripted]).toEqual([0, true]);
 });

@@ -25,7 +25,9 @@ async function quiet({ pulse }: Session, tab: Tab, framed: PageDocument | undefi
     framed?.call('quiet', limit, false),
   ];
   const results = await Promise.allSettled(waits);
-  const [main] = results;
+  const [main, inFrame] = results;
+  // The browser tells of a frame's navigation some time after the frame has asked for it.
+  if (inFrame?.status === 'fulfilled' && inFrame.value?.isLeaving) await pulse.until(() => tab.hasFrameNavigated, 2000);
   if (main?.status === 'fulfilled' && main.value?.isClosing) await pulse.until(() => tab.isBlocked, PATIENCE_MS);
   return results.some((result) => {
     if (result.status === 'fulfilled') return result.value?.startsDownload;

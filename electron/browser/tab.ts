@@ -45,6 +45,8 @@ export class Tab {
   /** Counts what would make a look at the page outdated. */
   activity = 0;
   requests = new Set<Request>();
+  /** Since the last input. */
+  hasFrameNavigated = false;
   /** What the model last saw of this tab. */
   seen?: { url: string; lines: string[]; hidden: string[]; links: Set<string> };
   #pulse: Pulse;
@@ -220,6 +222,10 @@ export class Tab {
     };
     page.on('request', (request) => {
       if (request.method() !== 'GET') this.watch.announced.add(`${request.method()} ${request.url()}`);
+      if (request.isNavigationRequest() && !isMain(request)) {
+        this.hasFrameNavigated = true;
+        this.#pulse.beat();
+      }
       if (AWAITED_REQUESTS.has(request.resourceType()) && !isMain(request)) {
         this.requests.add(request);
         // The script of a shared worker is never reported as finished.

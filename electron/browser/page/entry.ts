@@ -7,7 +7,7 @@ export { isUnchanged } from './changes.ts';
 export { choose, focus, hasChosen, holds, write } from './edit.ts';
 export { addClosedRoots, addListening, adopt, elementOf, takeSuspects } from './elements.ts';
 export { passwords } from './passwords.ts';
-export { beginAction, nextFrame, quiet } from './quiet.ts';
+export { beginAction, isHovered, nextFrame, quiet } from './quiet.ts';
 export { walk } from './walk.ts';
 
 watchPasswordToggles();

@@ -3,18 +3,21 @@ import { openRoots } from './elements.ts';
 import { ASK_EVENT, START_EVENT } from './timer-events.ts';
 
 let startsDownload = false;
+let isLeaving = false;
 
 export function watchNavigations(): void {
   window.navigation?.addEventListener('navigate', (event) => {
     if (event.downloadRequest !== null) startsDownload = true;
     // The browser refuses other schemes too, but puts an error page in this one's place.
     else if (!/^(https?|about|blob|data|javascript):/.test(event.destination.url)) event.preventDefault();
+    else if (!event.destination.sameDocument) isLeaving = true;
   });
 }
 
 /** Call before an input: only what follows from it is waited for. */
 export function beginAction(): void {
   startsDownload = false;
+  isLeaving = false;
   noteChange();
   dispatchEvent(new Event(START_EVENT));
 }
@@ -27,6 +30,8 @@ export function nextFrame(): Promise<void> {
     requestAnimationFrame(() => scheduler.postTask(resolve, { priority: 'background' }));
   });
 }
+
+export const isHovered = (): boolean => document.querySelector('html:hover') !== null;
 
 const hasTimers = (): boolean => !dispatchEvent(new Event(ASK_EVENT, { cancelable: true }));
 
@@ -54,7 +59,7 @@ async function loaded(): Promise<void> {
 export async function quiet(
   limitMs: number,
   isFresh: boolean,
-): Promise<{ startsDownload: boolean; isClosing: boolean }> {
+): Promise<{ startsDownload: boolean; isClosing: boolean; isLeaving: boolean }> {
   if (isFresh) await loaded();
   const isInert = isFresh && !document.querySelector('script:not([type*=json]),[onload],meta[http-equiv=refresh i]');
   let hasChanged = false;
@@ -75,7 +80,8 @@ export async function quiet(
     if (!hasChanged || ++restlessFrames > 20) break;
   }
   observer.disconnect();
-  const result = { startsDownload, isClosing: window.closed };
+  const result = { startsDownload, isClosing: window.closed, isLeaving };
   startsDownload = false;
+  isLeaving = false;
   return result;
 }

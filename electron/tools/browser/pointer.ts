@@ -7,8 +7,16 @@ import { act, failure, locateJudged, pointing, pointingAt } from './act.ts';
 import { answerDialog, answerEffect } from './dialog.ts';
 import { bareRef, locate, type Place, place, Ref } from './inputs.ts';
 
+const FRAME_TRIES = 20;
+
 export async function clickOn(target: Target, tab: Tab, { browser }: ToolContext, how = {}): Promise<void> {
   const { x, y } = await pointOn(target, browser.host);
+  // Until a new frame has been drawn, input goes to the page around it. The pointer's arrival shows that it has been.
+  for (let tries = target.document.place.owner ? FRAME_TRIES : 0; tries > 0; tries--) {
+    await tab.bounded(tab.page.mouse.move(x, y));
+    if (await target.document.call('isHovered')) break;
+    await target.document.call('nextFrame');
+  }
   await tab.bounded(tab.page.mouse.click(x, y, how));
 }
 
