@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { Stage } from './events.ts';
 import { MessagePart, Role } from './message-part.ts';
-import { sentText, type Zone } from './passage.ts';
+import { type Passage, sentText, type Zone } from './passage.ts';
 
 export { DrawnPassage, MessagePart } from './message-part.ts';
 
@@ -30,3 +30,6 @@ export function zoneOf(part: MessagePart): Zone {
   if (part.type === 'raw') return part.zone;
   return part.type === 'image' ? 'untrusted' : 'model';
 }
+
+export const passagesIn = ({ parts }: Pick<Message, 'parts'>): Passage[] =>
+  parts.flatMap((part) => (part.type === 'passage' ? part.passage : []));

@@ -1,5 +1,6 @@
-import { createHash, randomBytes, timingSafeEqual } from 'node:crypto';
+import { randomBytes } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
+import { isToken } from '../egress/token.ts';
 
 export const newToken = (): string => randomBytes(24).toString('base64url');
 
@@ -9,11 +10,9 @@ export function isForUs({ headers: { host, origin }, socket }: IncomingMessage):
   return host !== undefined && hosts.includes(host) && (origin === undefined || origin === `http://${host}`);
 }
 
-const digest = (text: string): Buffer => createHash('sha256').update(text).digest();
-
 /** The token comes in the URL or as a bearer, never in a cookie, which every other local port would get too. */
 export function hasToken({ url = '', headers }: IncomingMessage, token: string): boolean {
   const given =
     headers.authorization?.replace(/^Bearer /i, '') ?? URL.parse(url, 'http://host')?.searchParams.get('token');
-  return timingSafeEqual(digest(given ?? ''), digest(token));
+  return isToken(given ?? '', token);
 }

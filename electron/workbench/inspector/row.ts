@@ -1,8 +1,8 @@
 import type { Filter, Row } from '../../../shared/api/inspector.ts';
 import type { Facets } from '../../../shared/history-events.ts';
-import { type Message, type MessagePart, zoneOf } from '../../../shared/message.ts';
+import { type Message, type MessagePart, passagesIn, zoneOf } from '../../../shared/message.ts';
 import type { Flaw } from '../../../shared/message-part.ts';
-import { type Passage, sentText } from '../../../shared/passage.ts';
+import { sentText } from '../../../shared/passage.ts';
 
 /** A message of ours or of another agent. */
 export type Entry = Message & { flaws?: Flaw[] };
@@ -10,8 +10,6 @@ type Parts = Pick<Entry, 'parts' | 'call' | 'flaws'>;
 
 const MAX_FACETS = 200;
 
-const passagesIn = ({ parts }: Parts): Passage[] =>
-  parts.flatMap((part) => (part.type === 'passage' ? part.passage : []));
 const sourcesIn = (entry: Parts): string[] =>
   passagesIn(entry).flatMap(({ zone, source }) => (zone === 'untrusted' ? source.name : []));
 const toolsIn = ({ parts, call }: Parts): string[] => [

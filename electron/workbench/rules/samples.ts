@@ -4,7 +4,8 @@ import { join, relative, resolve, sep } from 'node:path';
 import { z } from 'zod';
 import type { Sample } from '../../../shared/api/rules.ts';
 import { type LogEvent, passagesOf } from '../../../shared/events.ts';
-import { type Passage, sentText } from '../../../shared/passage.ts';
+import { passagesIn } from '../../../shared/message.ts';
+import { sentText } from '../../../shared/passage.ts';
 import { BadInput, messageOf } from '../../../shared/problem.ts';
 import { decodeText } from '../../../shared/text-encoding.ts';
 import type { Store } from '../../store/store.ts';
@@ -25,15 +26,10 @@ export interface SampleSource {
   read(): Promise<LabelledSample[]>;
 }
 
-function passagesIn(event: LogEvent): Passage[] {
-  if (event.type !== 'history-message') return passagesOf(event);
-  return event.parts.flatMap((part) => (part.type === 'passage' ? part.passage : []));
-}
-
 /** The texts of some events as the rules got them, which is without what a page hides. Each comes once. */
 function samplesOf(events: LogEvent[]): Sample[] {
   const samples = events
-    .flatMap(passagesIn)
+    .flatMap((event) => (event.type === 'history-message' ? passagesIn(event) : passagesOf(event)))
     .filter(({ zone, text }) => (zone === 'untrusted' || zone === 'user') && text.trim())
     .map(({ zone, source, text, marks }) => ({
       zone,

@@ -1,7 +1,8 @@
-import { hash, randomBytes, timingSafeEqual } from 'node:crypto';
+import { randomBytes } from 'node:crypto';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import { messageOf } from '../../../shared/problem.ts';
 import { listenAsOwn } from '../../egress/listen.ts';
+import { isToken } from '../../egress/token.ts';
 import { Secrets } from '../../guard/secrets.ts';
 import type { ModelChoice } from '../../models/connect.ts';
 import { type HomeParts, keyAsSecret } from '../home-parts.ts';
@@ -29,8 +30,6 @@ export interface Tap {
   baseUrl: string;
   close(): Promise<void>;
 }
-
-const digest = (text: string): Buffer => hash('sha256', text, 'buffer');
 
 async function bodyOf(request: IncomingMessage): Promise<Buffer<ArrayBuffer>> {
   const chunks: Buffer[] = [];
@@ -69,7 +68,7 @@ export async function openTap(parts: HomeParts, options: TapOptions): Promise<Ta
   async function forward(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const { method, headers } = request;
     const given = new URL(request.url ?? '/', 'http://tap');
-    if (!keysIn(headers, given).some((key) => timingSafeEqual(digest(key), digest(token)))) {
+    if (!keysIn(headers, given).some((key) => isToken(key, token))) {
       throw new Refusal(401, "Give the tap's token as the API key.");
     }
     const choice = options.upstream();
