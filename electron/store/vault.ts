@@ -11,7 +11,7 @@ const MIGRATIONS = [
 ];
 const [IV_BYTES, TAG_BYTES] = [12, 16];
 
-export type ItemKind = 'secret' | 'api-key' | 'sign-in' | 'tool-server';
+export type ItemKind = 'secret' | 'api-key' | 'sign-in' | 'tool-server' | 'outside-agent';
 
 /** Secrets, API keys and sign-ins, each under AES-256-GCM. The key is in the system keychain, else in a file. */
 export class Vault {

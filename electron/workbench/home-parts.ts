@@ -14,7 +14,7 @@ import type { Role } from '../store/presence.ts';
 import { readSettings } from '../store/settings-file.ts';
 import { Store } from '../store/store.ts';
 import { Vault } from '../store/vault.ts';
-import { serverSecrets } from './outside-tools/credentials.ts';
+import { credentialSecrets } from './credentials.ts';
 import { RuleBook } from './rules/rule-book.ts';
 
 /** A shorter "key" is a filler such as `ollama`, and hiding it would only damage pages. */
@@ -55,7 +55,7 @@ export class HomeParts {
       ...Provider.options.flatMap((provider) => keyAsSecret(provider, environmentKey(provider))),
       ...this.vault.names('api-key').flatMap((id) => keyAsSecret('stored', this.vault.get('api-key', id))),
       ...keyAsSecret('Hugging Face', hubToken()),
-      ...serverSecrets(this.vault),
+      ...credentialSecrets(this.vault),
       ...this.storedSecrets(),
     ];
   }

@@ -11,6 +11,7 @@ import { isEvent } from '../../../shared/events.ts';
 import { AgentDraft } from '../../../shared/outside-agents.ts';
 import { Secrets } from '../../guard/secrets.ts';
 import { changeSettings } from '../../store/settings-file.ts';
+import { storeCredentials } from '../credentials.ts';
 import { serveMcpOverHttp } from '../mcp/mcp-server.ts';
 import { Workbench } from '../workbench.ts';
 import { isOurCall } from './our-calls.ts';
@@ -63,7 +64,10 @@ describe.skipIf(process.platform === 'win32')('in the sandbox', { timeout: 60_00
   });
 
   test('a crash is explained without secrets, and the next run starts a new process, up to the step limit', async () => {
-    workbench.parts.vault.set('api-key', 'agent tester KEY', 'agent-key-77e2');
+    storeCredentials(workbench.parts.vault, 'outside-agent', 'tester', {
+      target: 'stdio',
+      values: { KEY: 'agent-key-77e2' },
+    });
     const list = call('list_files');
     const script = [call('crash', { words: 'Bad key agent-key-77e2' }), list, list];
     const { conversation, ending } = await run({}, script, { maxSteps: 1 }, join(scratch, 'work'));
@@ -137,7 +141,11 @@ test('secret variables live in the vault: kept on an edit, refused in the open, 
   const { parts } = workbench;
   const save = (more: object): void =>
     saveAgent(parts, AgentDraft.parse({ id: 'a', name: 'A', command: ['a'], keys: {}, ...more }));
-  save({ keys: { KEY: 'agent-key-77e2', OLD: 'old' } });
+  save({ keys: { KEY: 'agent-key-77e2', OLD: 'old', WORD: 'tangerine', DB: 'pg://ann:Grey8Gull@db.test' } });
+  expect(new Secrets(parts.allSecrets()).hide('old tangerine Grey8Gull')).toBe(
+    'old <secret>agent WORD</secret> <secret>agent DB</secret>',
+  );
+  expect(parts.vault.names('api-key')).toEqual([]);
   save({ name: 'B', keys: { KEY: '' } });
   expect(termsOf(parts, 'a').keys).toEqual({ KEY: 'agent-key-77e2' });
   expect(new Secrets(parts.allSecrets()).hide('agent-key-77e2')).toMatch(/^<secret>/);
@@ -145,6 +153,6 @@ test('secret variables live in the vault: kept on an edit, refused in the open, 
   expect(() => save({ id: 'other', name: 'B' })).toThrow('choose another name');
   expect(listAgents(parts)).toMatchObject([{ name: 'B', keys: ['KEY'] }]);
   removeAgent(parts, 'a');
-  expect([listAgents(parts), parts.vault.names('api-key')]).toEqual([[], []]);
+  expect([listAgents(parts), parts.vault.names('outside-agent')]).toEqual([[], []]);
   expect(() => termsOf(parts, 'a')).toThrow('no longer in the settings');
 });

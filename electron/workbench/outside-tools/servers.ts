@@ -9,8 +9,8 @@ import {
 import { BadInput, Problem } from '../../../shared/problem.ts';
 import { changeSettings, readSection } from '../../store/settings-file.ts';
 import { toolNameOf } from '../../tools/outside/definition.ts';
+import { type StoredCredentials, storeCredentials, storedCredentials } from '../credentials.ts';
 import type { HomeParts } from '../home-parts.ts';
-import { type StoredCredentials, storedCredentials } from './credentials.ts';
 
 const SECTION = 'outsideTools';
 /** Editors fill these in from their own prompts and environment. */
@@ -45,7 +45,7 @@ export function changeServer(
 const targetOf = (link: Link): string => (link.kind === 'http' ? new URL(link.url).origin : link.kind);
 
 export function credentialsFor({ vault }: HomeParts, { name, link }: ServerDraft | ToolServer): StoredCredentials {
-  const [stored, target] = [storedCredentials(vault, name), targetOf(link)];
+  const [stored, target] = [storedCredentials(vault, 'tool-server', name), targetOf(link)];
   return stored?.target === target ? stored : { target, values: {} };
 }
 
@@ -78,9 +78,7 @@ export function saveServer(parts: HomeParts, draft: ServerDraft, isNew: boolean)
   // An address that ends in a bare question mark takes the stored query away.
   const query = url?.href.includes('?') ? url.search : stored.query;
   const credentials = { target: stored.target, values: valuesOf(draft, stored), query: query || undefined };
-  if (credentials.query || Object.keys(credentials.values).length > 0)
-    parts.vault.set('tool-server', name, JSON.stringify(credentials));
-  else parts.vault.remove('tool-server', name);
+  storeCredentials(parts.vault, 'tool-server', name, credentials);
   if (before) changeServer(parts.home, name, () => ({ link, seconds }));
   else keep(parts.home, [...servers, { name, link, seconds, enabled: true, takesPrivateData: false, tools: [] }]);
 }
