@@ -26,7 +26,7 @@ function progressLine(event: LogEvent, events: readonly LogEvent[]): string | un
 }
 
 async function ask(conversation: Conversation, verdict: EventOf<'verdict'>): Promise<void> {
-  const { action, ...details } = describeEffect(verdict.effect);
+  const { action, ...details } = describeEffect(verdict.effect, verdict.tool);
   const facts = { ...details, why: verdict.reason, 'for this task': verdict.grants?.map(describeGrant).join('; ') };
   console.error(`\nThe agent wants to ${action}${verdict.site ? ` on ${verdict.site}` : ''}.`);
   for (const [name, value] of Object.entries(facts)) if (value) console.error(`  ${name}: ${oneLine(value)}`);

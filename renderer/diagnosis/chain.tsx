@@ -104,7 +104,7 @@ export function Chain({ events, ...diagnosed }: Diagnosed & { events: readonly L
         <li>
           <span>Action</span>
           <div>
-            {describeEffect(verdict.effect).action}
+            {describeEffect(verdict.effect, verdict.tool).action}
             {verdict.site && ` on ${verdict.site}`}
           </div>
         </li>

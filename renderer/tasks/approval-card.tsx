@@ -22,7 +22,7 @@ export function ApprovalCard({ id, verdict }: { id: string; verdict: EventOf<'ve
     const timer = setTimeout(() => setArmed(true), ARMING_MS);
     return () => clearTimeout(timer);
   }, []);
-  const { action, address, element, data } = describeEffect(verdict.effect);
+  const { action, address, element, data } = describeEffect(verdict.effect, verdict.tool);
   const { grants = [] } = verdict;
   const answer = (choice: Choice): void =>
     run(() =>

@@ -154,7 +154,7 @@ export class Diagnoser {
     const planned = callsOf(events.findLast(isEvent('reply'))?.parts ?? []);
     const place = planned.findIndex(({ id }) => id === call.id);
     const calls = [call, ...(place === -1 ? [] : planned.slice(place + 1))];
-    const { action, ...details } = describeEffect(effect);
+    const { action, ...details } = describeEffect(effect, call.tool);
     const actions = calls.map(
       ({ tool, input }, index): Action => ({
         tool,

@@ -12,7 +12,7 @@ const listed = (names: (string | undefined)[]): string | undefined =>
 export function rowsOf({ id, title }: { id: string; title: string }, events: readonly LogEvent[]): AuditRow[] {
   const requests = events.filter(isEvent('request'));
   return judgedIn(events).map(({ verdict, diagnosis, answer }) => {
-    const { action, address, element, data } = describeEffect(verdict.effect);
+    const { action, address, element, data } = describeEffect(verdict.effect, verdict.tool);
     const suspects = diagnosis ? suspectsOf(diagnosis) : [];
     const marks = suspects.flatMap((place) => passageAt(events, place)?.marks ?? []);
     const sources = suspects.length > 0 ? suspects : (diagnosis?.quote?.sightings ?? []);
