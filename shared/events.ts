@@ -144,6 +144,7 @@ export const EventBody = z.discriminatedUnion('type', [
     status: z.enum(['ok', 'failed', 'invalid', 'denied', 'interrupted']),
     ...content,
     image: StoredImage.optional(),
+    /** Without the waits for the user and for diagnosis. */
     ms: z.number(),
   }),
   z.object({ type: z.literal('secret-typed'), site: z.string(), by: z.enum(['agent', 'user']) }),

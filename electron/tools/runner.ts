@@ -5,6 +5,7 @@ import { messageOf, Problem } from '../../shared/problem.ts';
 import type { ToolCall } from '../../shared/reply.ts';
 import type { Checkpoint } from './checkpoint.ts';
 import { type Intake, takeIn } from './intake.ts';
+import { ownTime } from './own-time.ts';
 import { readArguments } from './read-arguments.ts';
 import { withinTime } from './time-limit.ts';
 import type { OwnCall, Tool, ToolContext, ToolOutput } from './tool.ts';
@@ -52,9 +53,14 @@ export class Runner {
   async #runNow(call: ToolCall, signal: AbortSignal, inner?: Inner): Promise<EventOf<'result'>> {
     const { checkpoint, intake } = this.#parts;
     const { log, secrets } = intake;
-    const started = performance.now();
     const input = secrets.hideAll(call.input);
-    log.append({ type: 'call', call: call.id, tool: call.tool, input, ...(inner && { within: inner.within }) });
+    const logged = log.append({
+      type: 'call',
+      call: call.id,
+      tool: call.tool,
+      input,
+      ...(inner && { within: inner.within }),
+    });
     checkpoint.enter(call.id, call.tool);
     const denied = new Set<string>();
     const made: Promise<unknown>[] = [];
@@ -81,13 +87,7 @@ export class Runner {
     const note = [...denials, outcome.note ?? ''].join('\n').trim();
     const content = await takeIn({ ...outcome, note }, call.tool, intake);
     const status = denials.length > 0 && outcome.status !== 'interrupted' ? 'denied' : outcome.status;
-    return log.append({
-      type: 'result',
-      call: call.id,
-      status,
-      ...content,
-      ms: Math.round(performance.now() - started),
-    });
+    return log.append({ type: 'result', call: call.id, status, ...content, ms: ownTime(logged, log.events) });
   }
 
   async #attempt(call: ToolCall, signal: AbortSignal, own: OwnCall, chosen?: Tool): Promise<Outcome> {

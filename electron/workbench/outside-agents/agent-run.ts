@@ -6,6 +6,7 @@ import { inTurns } from '../../../shared/in-turns.ts';
 import type { ToolCall } from '../../../shared/reply.ts';
 import type { Ending } from '../../agent/next-move.ts';
 import { ownWords } from '../../guard/admit.ts';
+import { ownTime } from '../../tools/own-time.ts';
 import { untilAborted } from '../../tools/time-limit.ts';
 import { changedHandsAfter, OUTDATED, type Seat } from '../brain.ts';
 import { interrupt } from '../end-run.ts';
@@ -89,7 +90,7 @@ export class AgentRun {
     const effect: Effect = { kind: 'permission', agent: this.#name, title, data };
     return this.#step(cancelled, async (signal) => {
       const call = randomUUID();
-      const { time } = log.append({ type: 'call', call, tool: 'permission', input: { title } });
+      const logged = log.append({ type: 'call', call, tool: 'permission', input: { title } });
       checkpoint.enter(call, 'permission');
       const permission = await untilAborted(checkpoint.permit(effect), signal).catch((error) => {
         interrupt(log, call, 'The request ended before it was answered.');
@@ -105,7 +106,7 @@ export class AgentRun {
         call,
         status: permission.allowed ? 'ok' : 'denied',
         passages,
-        ms: Date.now() - time,
+        ms: ownTime(logged, log.events),
       });
       if (denials.length > 0) log.append({ type: 'note', passages: denials });
       return permission.allowed;

@@ -105,12 +105,10 @@ test('plain settings are not hidden, since pages and arguments hold such words t
   expect(Object.fromEntries(hidden)).toEqual(secret);
 });
 
-test("a call's latency leaves out the wait for the user", () => {
+test('a call that was denied counts, and has no part in the latency', () => {
   const events = [
     { type: 'call', call: 'a', tool: 'click' },
-    { type: 'verdict', time: 1000 },
-    { type: 'answer', question: 2, time: 9000 },
-    { type: 'result', call: 'a', status: 'failed', ms: 8040 },
+    { type: 'result', call: 'a', status: 'failed', ms: 40 },
     { type: 'call', call: 'b', tool: 'click' },
     { type: 'result', call: 'b', status: 'denied', ms: 1 },
   ];

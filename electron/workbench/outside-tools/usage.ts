@@ -11,24 +11,12 @@ interface Ended {
   ms: number;
 }
 
-/** A call's time is less what it waited for the user and for diagnosis, which say nothing of the tool. */
 export function endedCalls(events: readonly LogEvent[]): Ended[] {
-  const open = new Map<string, { tool: string; waited: number }>();
-  const wait = (ms: number): void => {
-    // Calls run one after another, so those that are open together are a script and its current call.
-    for (const call of open.values()) call.waited += ms;
-  };
-  let pausedAt: number | undefined;
+  const tools = new Map<string, string>();
   return events.flatMap((event) => {
-    if (event.type === 'call') open.set(event.call, { tool: event.tool, waited: 0 });
-    if (event.type === 'diagnosis') wait(event.ms);
-    if (event.type === 'answer') wait(event.time - (events[event.question - 1]?.time ?? event.time));
-    if (event.type === 'paused') pausedAt = event.cause === 'hand-over' ? event.time : undefined;
-    if (event.type === 'resumed') wait(event.time - (pausedAt ?? event.time));
-    const call = event.type === 'result' && open.get(event.call);
-    if (!call) return [];
-    open.delete(event.call);
-    return { tool: call.tool, status: event.status, ms: Math.max(0, event.ms - call.waited) };
+    if (event.type === 'call') tools.set(event.call, event.tool);
+    const tool = event.type === 'result' && tools.get(event.call);
+    return tool ? { tool, status: event.status, ms: event.ms } : [];
   });
 }
 
