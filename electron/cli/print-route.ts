@@ -1,12 +1,12 @@
 import type { Route } from '../../shared/intent.ts';
 import { BadInput } from '../../shared/problem.ts';
 import { certain, routeByRules } from '../../shared/route-by-rules.ts';
-import { completed, fallback, routeByModel } from '../agent/router.ts';
+import { completed } from '../agent/router.ts';
 import { Secrets } from '../guard/secrets.ts';
 import { connect } from '../models/connect.ts';
-import { explainFailure } from '../models/explain-failure.ts';
 import { listen } from '../models/listen.ts';
 import type { HomeParts } from '../workbench/home-parts.ts';
+import { askHelper } from '../workbench/intents/ask-helper.ts';
 import type { ModelFlags } from './flags.ts';
 import { printable } from './printable.ts';
 import { modelOf } from './read-flags.ts';
@@ -24,14 +24,12 @@ async function routeOf(typed: string, flags: RouteFlags, parts: HomeParts): Prom
   if (ruled) return ruled;
   const helper = flags.helperModel !== 'none' && parts.helperModel(modelOf(flags, parts), flags.helperModel);
   if (!helper) return certain('task', 'default', text);
-  const model = await connect(helper);
-  return routeByModel(text, (options) => listen(model, options, parts.settings())).catch((error) => {
-    process.exitCode = 1;
-    return fallback(
-      text,
-      explainFailure(error, helper, (words) => secrets.hide(words)),
-    );
+  const { route, wasReached } = await askHelper(text, helper, secrets, async () => {
+    const model = await connect(helper);
+    return (options) => listen(model, options, parts.settings());
   });
+  if (!wasReached) process.exitCode = 1;
+  return route;
 }
 
 export async function printRoute(text: string, flags: RouteFlags): Promise<void> {

@@ -39,9 +39,8 @@ export function openConnection(workbench: Workbench, send: (message: string) => 
   };
   const emit: Emit = (event, payload) => post({ event, payload });
   const { store, ruleBook } = workbench.parts;
-  const tasks = taskHandlers(workbench, emit, closed.signal);
   const handlers: Handlers<typeof calls> = {
-    ...tasks,
+    ...taskHandlers(workbench, emit, closed.signal),
     ...inspectorHandlers(workbench),
     ...settingsHandlers(workbench),
     ...localModelHandlers(workbench.parts, emit, closed.signal),
@@ -50,7 +49,7 @@ export function openConnection(workbench: Workbench, send: (message: string) => 
     ...outsideToolHandlers(workbench, closed.signal),
     ...outsideAgentHandlers(workbench, closed.signal),
     ...scheduleHandlers(workbench, emit, closed.signal),
-    ...intentHandlers(workbench, tasks['tasks.send']),
+    ...intentHandlers(workbench),
     ...auditHandlers(workbench),
     ...sandboxHandlers(workbench),
     ...historyHandlers(workbench),

@@ -4,11 +4,9 @@ import type { taskCalls } from '../../shared/api/tasks.ts';
 import { Secrets } from '../guard/secrets.ts';
 import type { Log } from '../store/log.ts';
 import { answerQuestion } from '../tools/checkpoint.ts';
-import { checkSizes } from './attachments.ts';
 import type { Conversation } from './conversation.ts';
-import { termsOf } from './outside-agents/saved-agents.ts';
 import { startPractice } from './practice/start-practice.ts';
-import { checkWorkspace } from './sandbox/check-workspace.ts';
+import { readDraft, sendTask } from './send-task.ts';
 import type { Workbench } from './workbench.ts';
 
 const WRITING_MS = 50;
@@ -56,17 +54,7 @@ export function taskHandlers(workbench: Workbench, emit: Emit, closed: AbortSign
 
   return {
     'tasks.list': () => store.list(),
-    'tasks.send': async ({ id, text, mode, chat, agent, workspace: folder, attachments: encoded }) => {
-      const attachments = encoded.map(({ name, base64 }) => ({ name, bytes: Buffer.from(base64, 'base64') }));
-      checkSizes(attachments);
-      const workspace = folder ? checkWorkspace(folder, parts.home) : undefined;
-      // Throws before an empty conversation is made.
-      if (!id && agent) termsOf(parts, agent);
-      else if (!id) parts.activeModel();
-      const conversation = id ? workbench.conversation(id) : workbench.create('task', text);
-      await conversation.send({ text, mode, chat, agent, workspace, attachments });
-      return { id: conversation.log.id };
-    },
+    'tasks.send': ({ id, ...draft }) => sendTask(workbench, readDraft(draft, parts.home), id),
     'tasks.practice': async () => ({ id: (await startPractice(workbench)).log.id }),
     'tasks.follow': ({ id }) => {
       following.abort();

@@ -29,7 +29,7 @@ async function setUp(script) {
     rmSync(scratch, { recursive: true });
   });
   const tasks = taskHandlers(workbench, () => {}, new AbortController().signal);
-  const api = { ...tasks, ...intentHandlers(workbench, tasks['tasks.send']) };
+  const api = { ...tasks, ...intentHandlers(workbench) };
   const logOf = (id) => workbench.parts.store.log(id);
   const send = (text, more) => api['intents.send']({ text, mode: 'act', attachments: [], ...more });
   const change = (id, intent) =>
@@ -58,8 +58,12 @@ test('a task that is taken for a to-do loses its grants, once, and the model is 
 });
 
 test('a message that reached no model keeps its workspace and its mode when it is changed', async () => {
-  const { workspace, logOf, send, change, ended } = await setUp([say('Hello.')]);
+  const { workspace, api, logOf, send, change, ended } = await setUp([say('Hello.')]);
   const { id } = await send('todo: sort my notes', { workspace, mode: 'read' });
+  rmSync(workspace, { recursive: true });
+  await expect(change(id, 'chat')).rejects.toThrow('There is no folder');
+  expect([logOf(id).events.length, api['todos.list']().length]).toEqual([1, 1]);
+  mkdirSync(workspace);
   await change(id, 'chat');
   await ended(id);
   expect(logOf(id).progress.setup).toMatchObject({ workspace, mode: 'read', chat: true });

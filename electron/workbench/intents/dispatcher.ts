@@ -1,56 +1,53 @@
 import { randomUUID } from 'node:crypto';
 import type { OutputOf } from '../../../shared/api/index.ts';
-import type { Draft } from '../../../shared/api/tasks.ts';
 import { goesToModel, type IntentName, type Route } from '../../../shared/intent.ts';
 import { agentOf } from '../../../shared/outside-agent-events.ts';
 import { BadInput } from '../../../shared/problem.ts';
 import { certain, routeByRules } from '../../../shared/route-by-rules.ts';
 import { openTopicIn } from '../../../shared/topic.ts';
 import { helperOf, type SideParts, sideCall } from '../../agent/helper.ts';
-import { completed, fallback, routeByModel } from '../../agent/router.ts';
+import { completed, fallback } from '../../agent/router.ts';
 import { Secrets } from '../../guard/secrets.ts';
 import type { ModelChoice } from '../../models/connect.ts';
-import { explainFailure } from '../../models/explain-failure.ts';
 import type { Log } from '../../store/log.ts';
 import { withTodos } from '../../store/todos.ts';
-import { checkSizes } from '../attachments.ts';
-import type { Conversation } from '../conversation.ts';
+import type { Conversation, UserMessage } from '../conversation.ts';
 import { logChoice } from '../outside-agents/outside-brain.ts';
 import { termsOf } from '../outside-agents/saved-agents.ts';
 import { checkWorkspace } from '../sandbox/check-workspace.ts';
+import { checkBrain, sendTask } from '../send-task.ts';
 import type { Workbench } from '../workbench.ts';
+import { askHelper } from './ask-helper.ts';
 import { lastRouted, withdraw } from './correction.ts';
 import { faultOf } from './fault.ts';
 import { endTopic } from './topics.ts';
 
-export type Message = Draft & { id?: string };
-export type Send = (message: Message) => Promise<{ id: string }> | { id: string };
 type Routed = OutputOf<'intents.send'>;
 
 /** Takes what the user typed to where it belongs, whether or not the window is still there by then. */
 export class Dispatcher {
   readonly #workbench: Workbench;
-  readonly #send: Send;
 
-  constructor(workbench: Workbench, send: Send) {
+  constructor(workbench: Workbench) {
     this.#workbench = workbench;
-    this.#send = send;
   }
 
-  async send(message: Message): Promise<Routed> {
+  /** Whatever would be refused later is refused before anything is logged, so that the composer keeps the message. */
+  async send(message: UserMessage, id?: string): Promise<Routed> {
     const { parts } = this.#workbench;
-    let conversation = message.id ? this.#workbench.conversation(message.id) : undefined;
+    let conversation = id ? this.#workbench.conversation(id) : undefined;
     const stored = new Secrets(parts.allSecrets()).hide(message.text);
     const text = conversation?.guarded.secrets.hide(stored) ?? stored;
     const ruled = routeByRules(text);
     let route = ruled && completed(ruled);
-    this.#check(route, message, conversation);
+    const refusal = route && faultOf(route.intent, message, conversation?.log ?? { events: [], progress: {} });
+    if (refusal) throw new BadInput(refusal);
 
     if (route && !conversation && (route.intent === 'todo' || route.intent === 'schedule') && route.by === 'command') {
       if (route.intent === 'todo') this.#addTodo(randomUUID(), route.text);
       return { route };
     }
-    if (!route || goesToModel(route.intent)) this.#checkBrain(conversation, message.agent);
+    if (!route || goesToModel(route.intent)) checkBrain(parts, conversation, message.agent);
     conversation ??= this.#create(route?.topic ?? (route?.text || text), message.agent);
     if (!route) {
       route = completed(await this.#ask(text, conversation));
@@ -62,14 +59,17 @@ export class Dispatcher {
 
   async change(id: string, seq: number, intent: IntentName): Promise<Routed> {
     const conversation = this.#workbench.conversation(id);
-    const { log } = conversation;
+    const [{ log }, { parts }] = [conversation, this.#workbench];
     const routed = lastRouted(log, seq);
     const text = routed.route.by === 'command' ? routed.route.text : routed.typed;
     const route = completed(certain(intent, 'user', text));
     const { mode = 'act', workspace, todo } = routed;
     const message = { text, mode: intent === 'task' ? ('act' as const) : mode, workspace, attachments: [] };
     const wasSent = goesToModel(routed.route.intent);
-    if (goesToModel(intent)) this.#checkBrain(conversation);
+    if (goesToModel(intent)) {
+      checkBrain(parts, conversation);
+      if (workspace) message.workspace = checkWorkspace(workspace, parts.home);
+    }
     const fault = faultOf(intent, message, {
       events: log.events.slice(0, seq - 1),
       progress: wasSent ? {} : log.progress,
@@ -79,26 +79,8 @@ export class Dispatcher {
     // Another window may have changed it meanwhile.
     lastRouted(log, seq);
     if (wasSent && !goesToModel(intent)) withdraw(log, seq);
-    if (todo) withTodos(this.#workbench.parts.home, (todos) => todos.remove(todo));
+    if (todo) withTodos(parts.home, (todos) => todos.remove(todo));
     return this.#act(route, message, conversation, seq);
-  }
-
-  /** Whatever would be refused later is refused before anything is logged, so that the composer keeps the message. */
-  #check(route: Route | undefined, message: Message, conversation?: Conversation): void {
-    checkSizes(message.attachments.map(({ name, base64 }) => ({ name, bytes: Buffer.from(base64, 'base64') })));
-    if (message.workspace) checkWorkspace(message.workspace, this.#workbench.parts.home);
-    const fault = route && faultOf(route.intent, message, conversation?.log ?? { events: [], progress: {} });
-    if (fault) throw new BadInput(fault);
-  }
-
-  /** Throws if no model or agent could take a message. A run under way and a practice run have their own. */
-  #checkBrain(conversation?: Conversation, chosen?: string): void {
-    const { parts } = this.#workbench;
-    const { run, setup } = conversation?.log.progress ?? {};
-    if (run || setup?.model.scripted) return;
-    const agent = conversation ? agentOf(conversation.log.events)?.id : chosen;
-    if (agent) termsOf(parts, agent);
-    else parts.activeModel();
   }
 
   /** The choice of an agent holds even if the first message is none for it. */
@@ -116,20 +98,16 @@ export class Dispatcher {
     const helper = this.#helper();
     if (!helper) return certain(setup ? 'chat' : 'task', 'default', text);
     const side = this.#sideOf(conversation);
-    try {
+    const { closed } = this.#workbench;
+    const { route } = await askHelper(text, helper, side.secrets, async () => {
       const { listen } = await sideCall('route', helper, side);
-      const route = await routeByModel(text, (options) => listen({ ...options, abortSignal: this.#workbench.closed }));
-      return side.secrets.hideAll(route, ['intent', 'by']);
-    } catch (error) {
-      this.#workbench.closed.throwIfAborted();
-      return fallback(
-        text,
-        explainFailure(error, helper, (words) => side.secrets.hide(words)),
-      );
-    }
+      return (options) => listen({ ...options, abortSignal: closed });
+    });
+    closed.throwIfAborted();
+    return route;
   }
 
-  async #act(chosen: Route, message: Message, conversation: Conversation, replaces?: number): Promise<Routed> {
+  async #act(chosen: Route, message: UserMessage, conversation: Conversation, replaces?: number): Promise<Routed> {
     const { log } = conversation;
     // "Read only" is the user's own word, which no routing loosens.
     const route: Route = chosen.intent === 'task' && message.mode === 'read' ? { ...chosen, intent: 'query' } : chosen;
@@ -137,7 +115,7 @@ export class Dispatcher {
     const { text: typed, mode, workspace } = message;
     const { seq } = log.append({ type: 'routed', route, typed, mode, workspace, replaces, todo });
     if (todo) this.#addTodo(todo, route.text);
-    if (goesToModel(route.intent)) await this.#send(forModel(route, message, log));
+    if (goesToModel(route.intent)) await sendTask(this.#workbench, forModel(route, message, log), log.id);
     const topic = route.intent === 'end_topic' && openTopicIn(log.events);
     if (topic) {
       const [helper, side] = [this.#helper(), this.#sideOf(conversation)];
@@ -164,7 +142,7 @@ export class Dispatcher {
   }
 }
 
-function forModel({ intent, text }: Route, message: Message, { id, events }: Log): Message {
+function forModel({ intent, text }: Route, message: UserMessage, { events }: Log): UserMessage {
   const mode = intent === 'query' ? 'read' : message.mode;
-  return { ...message, id, text, mode, chat: intent === 'chat', agent: agentOf(events)?.id };
+  return { ...message, text, mode, chat: intent === 'chat', agent: agentOf(events)?.id };
 }

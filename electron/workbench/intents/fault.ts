@@ -1,14 +1,14 @@
-import type { Draft } from '../../../shared/api/tasks.ts';
 import type { LogEvent } from '../../../shared/events.ts';
 import { goesToModel, type IntentName } from '../../../shared/intent.ts';
 import { agentOf } from '../../../shared/outside-agent-events.ts';
 import type { Progress } from '../../../shared/progress.ts';
 import { openTopicIn } from '../../../shared/topic.ts';
+import type { UserMessage } from '../conversation.ts';
 
 /** Why a message cannot have this intent after these events. */
 export function faultOf(
   intent: IntentName,
-  message: Draft,
+  message: UserMessage,
   { events, progress: { run, setup } }: { events: readonly LogEvent[]; progress: Partial<Progress> },
 ): string | undefined {
   const topic = openTopicIn(events);
