@@ -28,7 +28,7 @@ function runTool({ effect, run, standing = new Standing(), diagnose, tool = 'wor
 }
 
 test("a tool that ignores its signal is ended after 120 seconds, not counting the user's time", async () => {
-  vi.useFakeTimers({ toFake: ['setInterval', 'clearInterval'] });
+  vi.useFakeTimers({ toFake: ['setInterval', 'clearInterval', 'Date'] });
   onTestFinished(() => vi.useRealTimers());
   const effect = { kind: 'commit', action: 'form', url: 'https://shop.test/' };
   const { log, result } = runTool({ effect, run: () => new Promise(() => {}) });
@@ -41,6 +41,7 @@ test("a tool that ignores its signal is ended after 120 seconds, not counting th
   expect(await result).toMatchObject({
     status: 'failed',
     passages: [{ text: expect.stringContaining('120 seconds') }],
+    ms: 120_000,
   });
 });
 
