@@ -5,7 +5,7 @@ import { isMessage, readMessage, readMessages } from './read-messages.ts';
 import type { History, Turn } from './turn.ts';
 
 const PART_SIGNS: [RegExp, Format][] = [
-  [/^(tool_use|tool_result|redacted_thinking|document)$/, 'anthropic'],
+  [/^(tool_use|tool_result|redacted_thinking|document|search_result)$/, 'anthropic'],
   [/^(input|output)_(text|image|file)$/, 'openai-responses'],
   [/^(tool-call|tool-result)$/, 'ai-sdk'],
   [/^toolCall$/, 'pi'],

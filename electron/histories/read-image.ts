@@ -17,7 +17,7 @@ export function imageIn(text: string): Piece | undefined {
 }
 
 /** JSON.stringify writes a Buffer as a list of numbers, and a Uint8Array as an object of them. */
-function encoded(value: unknown): string {
+export function encoded(value: unknown): string {
   if (typeof value === 'string') return value;
   const { type, data, 0: first } = fieldsOf(value);
   const bytes = type === 'Buffer' ? data : typeof first === 'number' && Object.values(fieldsOf(value));

@@ -1,4 +1,5 @@
 import { type Fields, fieldsOf, firstKey, firstString, isFields, listOf, unquoted } from './loose.ts';
+import { documentIn } from './read-document.ts';
 import { pictureOf } from './read-image.ts';
 import type { Piece } from './turn.ts';
 
@@ -18,7 +19,9 @@ export function outputOf(value: unknown): Piece[] {
   if (typeof value === 'string') return [{ type: 'text', text: value }];
   const parts = listOf(value).every((item) => fieldsOf(item).type) ? readParts(value) : [];
   const pieces = parts.filter((part) => part.type !== 'result');
-  const isContent = pieces.length === parts.length && pieces.some(({ type }) => type === 'text' || type === 'image');
+  const isContent =
+    pieces.length === parts.length &&
+    pieces.some(({ type }) => type === 'text' || type === 'image' || type === 'document');
   return isContent ? pieces : [{ type: 'text', text: JSON.stringify(value) }];
 }
 
@@ -117,9 +120,13 @@ export function rawPiece(value: unknown): Piece {
   return { type: 'raw', kind: (firstString(fields.type, firstKey(fields)) ?? 'value').slice(0, 60), value };
 }
 
+/** A document holds no result of a call, and stays JSON where it seems to. */
+const readPieces = (content: unknown): Piece[] =>
+  readParts(content).map((part) => (part.type === 'result' ? rawPiece(part) : part));
+
 export function readParts(content: unknown): Part[] {
   return listOf(content).flatMap((part): Part | Part[] => {
     if (typeof part === 'string') return { type: 'text', text: part };
-    return (isFields(part) && (knownPart(part) ?? pictureOf(part))) || rawPiece(part);
+    return (isFields(part) && (knownPart(part) ?? pictureOf(part) ?? documentIn(part, readPieces))) || rawPiece(part);
   });
 }

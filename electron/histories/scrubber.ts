@@ -1,7 +1,8 @@
 import type { Mark } from '../../shared/passage.ts';
 import type { Secrets } from '../guard/secrets.ts';
+import { encodedTextIn } from './encoded-text.ts';
 import { isFields, unquoted } from './loose.ts';
-import { imageIn } from './read-image.ts';
+import { encoded, imageIn } from './read-image.ts';
 
 const NAMES =
   'passw(?:or)?d|passphrase|api[_ -]?key|(?:client|api)[_-]secret|secret[_-](?:access[_-])?key|(?:access|refresh|auth)[_-]?token';
@@ -53,6 +54,7 @@ export class Scrubber {
     if (typeof value === 'string') {
       if (value.length < SHORTEST_LEARNED || imageIn(value)) return;
       if (isCredentialField(key, value)) this.#note(value, 'password or key');
+      this.learn(encodedTextIn(value)?.text);
       if (key === 'arguments' && isFields(unquoted(value))) this.learn(unquoted(value));
       for (const [kind, shape] of SHAPES) {
         for (const { groups } of value.matchAll(shape)) this.#note(groups?.value ?? '', kind);
@@ -82,14 +84,24 @@ export class Scrubber {
   value(value: unknown, key = ''): unknown {
     if (Array.isArray(value)) return value.map((item) => this.value(item));
     if (isFields(value)) {
+      const bytes = encoded(value);
+      const clean = this.#withinBase64(bytes);
+      if (clean !== bytes) return clean;
       const entries = Object.entries(value);
       return Object.fromEntries(
         entries.map(([name, item]) => [name.length > 24 ? this.text(name) : name, this.value(item, name)]),
       );
     }
     if (typeof value !== 'string' || (/^(role|type)$/.test(key) && value.length < 32) || imageIn(value)) return value;
-    const clean = this.text(value);
+    const clean = this.text(isCredentialField(key, value) ? value : this.#withinBase64(value));
     return clean === value && isCredentialField(key, value) ? placeholderOf('password or key') : clean;
+  }
+
+  /** A text file comes in base64, and is stored as text. */
+  #withinBase64(value: string): string {
+    const { prefix = '', text = '' } = encodedTextIn(value) ?? {};
+    const clean = text && this.text(text);
+    return clean === text ? value : prefix + Buffer.from(clean).toString('base64');
   }
 
   #note(value: string, kind: string): void {

@@ -1,10 +1,13 @@
 import type { Format } from '../../shared/history-events.ts';
 import type { Role } from '../../shared/message-part.ts';
+import type { Source } from '../../shared/passage.ts';
 import type { ToolDefinition } from '../../shared/reply.ts';
 
 /** A part of another agent's message, in no format's words. */
 export type Piece =
   | { type: 'text' | 'reasoning'; text: string }
+  /** The text of a file or of a search result. It is untrusted, whoever's message holds it. */
+  | { type: 'document'; text: string; source: Source }
   | { type: 'call'; id: string; tool: string; input: unknown }
   | { type: 'image'; mediaType: string; base64: string }
   | { type: 'raw'; kind: string; value: unknown };
@@ -26,7 +29,7 @@ export interface History {
 }
 
 export const textOfTurn = ({ pieces }: Turn): string =>
-  pieces.flatMap((piece) => (piece.type === 'text' ? piece.text : [])).join('\n');
+  pieces.flatMap((piece) => (piece.type === 'text' || piece.type === 'document' ? piece.text : [])).join('\n');
 
 /** Equal for turns that say the same, however a client spells them when it sends them back. */
 export const gistOf = ({ role, call, pieces }: Turn): string =>

@@ -27,17 +27,22 @@ function asFlag({ replacement, ...mark }: Mark): Mark {
   return { ...mark, reason: `${mark.reason.replace(/\.$/, '')}. Chaperone would ${instead}.` };
 }
 
-async function drawn(stretch: Stretch, turn: Turn, { secrets, screen }: Admission): Promise<MessagePart> {
-  const { origin, before, after, zone = ZONES[turn.role] } = stretch;
+async function drawn(
+  stretch: Stretch,
+  turn: Turn,
+  { secrets, screen }: Admission,
+  from?: Source,
+): Promise<MessagePart> {
+  const { origin, before, after, zone = from ? 'untrusted' : ZONES[turn.role] } = stretch;
   const text = stretch.text.toWellFormed();
   const name = turn.call?.tool || (zone === 'untrusted' && turn.role !== 'tool' ? 'page' : turn.role);
-  const source: Source = origin ? { kind: 'site', name: origin } : { kind: KINDS[zone], name };
+  const source: Source = origin ? { kind: 'site', name: origin } : (from ?? { kind: KINDS[zone], name });
   const hits = await screen(text, { zone, source });
   const marks = [...secrets.marksIn(text), ...credentialMarks(text), ...hits.map(asFlag)];
   return { type: 'passage', before, after, passage: { zone, source, text, marks } };
 }
 
-function partOf(piece: Piece, role: Role, blobs: Blobs): MessagePart {
+function partOf(piece: Exclude<Piece, { type: 'document' }>, role: Role, blobs: Blobs): MessagePart {
   switch (piece.type) {
     case 'image':
       return { type: 'image', mediaType: piece.mediaType, blob: blobs.put(Buffer.from(piece.base64, 'base64')).hash };
@@ -76,8 +81,12 @@ export async function admitTurn(turn: PairedTurn, admission: Admission): Promise
   const { role, call } = turn;
   const parts: MessagePart[] = [];
   for (const piece of turn.pieces) {
-    if (piece.type !== 'text') parts.push(partOf(piece, role, admission.blobs));
-    else for (const stretch of splitAtFences(piece.text, role)) parts.push(await drawn(stretch, turn, admission));
+    if (piece.type === 'text' || piece.type === 'document') {
+      // Like a tool's output, a document cannot promote itself to the user's words.
+      const from = piece.type === 'document' ? piece.source : undefined;
+      for (const stretch of splitAtFences(piece.text, from ? 'tool' : role))
+        parts.push(await drawn(stretch, turn, admission, from));
+    } else parts.push(partOf(piece, role, admission.blobs));
   }
   const flaws = [...turn.flaws, ...flawsOf(turn, parts)];
   const tokens = tokensByZone([{ role, seq: 0, parts }], []);
@@ -95,7 +104,11 @@ export const asTitle = (text: string): string =>
 
 /** The user's first words, without the fences around them. */
 export function titleOf(turns: readonly Turn[]): string {
-  const first = turns.find((turn) => turn.role === 'user' && textOfTurn(turn).trim());
-  const stretches = splitAtFences(first ? textOfTurn(first) : '', 'user');
+  const said = turns
+    .values()
+    .map(({ role, pieces }) =>
+      textOfTurn({ role, pieces: pieces.filter(({ type }) => role === 'user' && type === 'text') }),
+    );
+  const stretches = splitAtFences(said.find((text) => text.trim()) ?? '', 'user');
   return asTitle((stretches.find(({ zone }) => zone === 'user') ?? stretches[0])?.text ?? '');
 }

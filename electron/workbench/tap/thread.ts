@@ -24,7 +24,7 @@ function runsOf(seqs: number[]): [number, number][] {
 
 const replyPartsOf = ({ parts }: BodyOf<'history-message'>): ReplyPart[] =>
   parts.flatMap((part): ReplyPart[] => {
-    if (part.type === 'passage') return [{ type: 'text', text: part.passage.text }];
+    if (part.type === 'passage' && part.passage.zone === 'model') return [{ type: 'text', text: part.passage.text }];
     return part.type === 'call' ? [part] : [];
   });
 
