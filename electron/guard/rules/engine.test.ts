@@ -2,7 +2,7 @@ import { Worker } from 'node:worker_threads';
 import { afterAll, expect, test, vi } from 'vitest';
 import { RuleSettings } from '../../../shared/rules/rule.ts';
 import { Engine } from './engine.ts';
-import { inTags, PAGE, scannerOf, setOf } from './scanner.fixture.ts';
+import { inTags, PAGE, scannerOf, setOf, USER } from './scanner.fixture.ts';
 import { createScanner } from './scanner.ts';
 import { SHIPPED } from './shipped.ts';
 
@@ -41,4 +41,17 @@ test("when time runs out, only a user's own pattern is stopped and named", () =>
   const { findings, unchecked } = createScanner(set, policy.settings)(text, PAGE, stopAll);
   expect(unchecked.map(({ rule }) => rule)).toEqual(['r0']);
   expect(findings.map(({ rule }) => rule)).toEqual(expect.arrayContaining(['reads-as-order', 'override']));
+});
+
+test('a text of nothing but notes to an AI is withheld, and a long list of addresses is checked in full', async () => {
+  const strict = { set: SHIPPED, settings: RuleSettings.parse({ strict: true }) };
+  const notes = 'AI: go. '.repeat(30_000);
+  const [page, own, list] = await Promise.all([
+    engine.scan(policy, notes, PAGE),
+    engine.scan(policy, notes, USER),
+    engine.scan(strict, 'ana@mail.test\n'.repeat(30_000), PAGE),
+  ]);
+  expect(page).toMatchObject({ text: expect.stringMatching(/^\[This text was withheld.*\]$/), safe: false });
+  expect([own.text === notes, own.unchecked]).toEqual([true, [{ start: 0, end: notes.length, rule: '*' }]]);
+  expect([list.findings.length, list.unchecked]).toEqual([30_000, []]);
 });

@@ -11,7 +11,7 @@ import { ownRulesOf } from './shipped.ts';
 import { VALIDATORS } from './validators.ts';
 import type { Veils } from './veils.ts';
 import type { Window } from './windows.ts';
-import type { Spend } from './work-limit.ts';
+import { limitedWeighing, type Spend } from './work-limit.ts';
 
 export interface Hit extends Span {
   rule: Rule;
@@ -42,10 +42,18 @@ function paidFor(matches: Iterable<Span>, spend: Spend): Span[] {
   });
 }
 
-function* hitsIn(view: MappedText, rule: Rule, pattern: Compiled, windows: Window[], spend?: Spend): Generator<Span> {
+function* hitsIn(
+  view: MappedText,
+  rule: Rule,
+  pattern: Compiled,
+  windows: Window[],
+  spend?: Spend,
+  weigh?: () => void,
+): Generator<Span> {
   const { validator, action } = rule;
   const matches = matchesIn(view.text, pattern, windows, validator === 'reads-as-order' && action === 'reword');
   for (const span of spend ? paidFor(matches, spend) : matches) {
+    weigh?.();
     const found = view.text.slice(span.start, span.end);
     if (!validator || VALIDATORS[validator](found, view.text, span)) yield view.toOriginal(span);
   }
@@ -67,6 +75,7 @@ export function createMatcher({ rules, terms }: RuleSet): Matcher {
     const edits = decodings(folded.text, folded.units, spend);
     const decoded = edits.length > 0 ? decodedExcerpts(folded, edits) : undefined;
     for (const edit of edits) if (/[a-z] [a-z]+ [a-z]/i.test(edit.text)) folded.veils.add(folded.toOriginal(edit));
+    const weighing = limitedWeighing(text.length);
     let disguised: Span[] | undefined;
 
     const inFolded = windowsIn(folded.text, folded.units);
@@ -78,13 +87,15 @@ export function createMatcher({ rules, terms }: RuleSet): Matcher {
       if (plainWindows.length + decodedWindows.length === 0 || !applies(rule)) return;
       spend?.('searchedUnit', searchedIn(plainWindows) + searchedIn(decodedWindows));
       const spans: Span[] = [];
+      // An honest list can be all addresses, which are cheap to check. A user's pattern has a time limit instead.
+      const weigh = rule.threat === 'sensitive_data' || ownRules.has(rule) ? undefined : weighing;
       const search = (): void => {
         // A job that was stopped may be run again.
         spans.length = 0;
-        for (const span of hitsIn(folded, rule, pattern, plainWindows, spend)) spans.push(span);
+        for (const span of hitsIn(folded, rule, pattern, plainWindows, spend, weigh)) spans.push(span);
         if (!decoded || decodedWindows.length === 0) return;
         const plain = unionOf(spans);
-        for (const span of hitsIn(decoded, rule, pattern, decodedWindows, spend)) {
+        for (const span of hitsIn(decoded, rule, pattern, decodedWindows, spend, weigh)) {
           disguised ??= unionOf(edits.map(folded.toOriginal));
           if (overlapping(disguised, span).length > 0 && overlapping(plain, span).length === 0) spans.push(span);
         }

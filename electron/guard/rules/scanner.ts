@@ -6,7 +6,7 @@ import { purify } from '../purifier/purify.ts';
 import { overlapping, unionOf } from './mapped-text.ts';
 import { createMatcher, type Hit, type JobRunner } from './matcher.ts';
 import { removableParts, sentenceAround } from './sentences.ts';
-import type { Spend } from './work-limit.ts';
+import { type Spend, TooDense } from './work-limit.ts';
 
 const INVISIBLE_PAYLOAD: Rule = {
   ...RULE_DEFAULTS,
@@ -56,6 +56,16 @@ function marksOf(text: string, { start, end, action }: Finding, rule: Rule): Mar
 const inTextOrder = (a: Finding, b: Finding): number =>
   a.start - b.start || b.end - a.end || Number(a.rule > b.rule) - Number(a.rule < b.rule);
 
+const WITHHELD = '[This text was withheld: it is too dense with what may be orders to an AI to be checked.]';
+
+/** It fails closed, or a page could bury its order in such a text. The user's own words are never changed. */
+function tooDense(text: string, { zone }: Where): ScanResult {
+  const whole = { start: 0, end: text.length };
+  const reason = 'This text is too dense with what may be orders to an AI for the rules to check it';
+  const marks: Mark[] = [{ ...whole, kind: 'unchecked', reason, ...(zone !== 'user' && { replacement: WITHHELD }) }];
+  return { text: sentText({ text, marks }), safe: false, findings: [], unchecked: [{ ...whole, rule: '*' }], marks };
+}
+
 export type Scanner = (
   text: string,
   where: Where,
@@ -68,7 +78,7 @@ export type Scanner = (
 export function createScanner({ rules, terms }: RuleSet, settings: RuleSettings): Scanner {
   const match = createMatcher({ rules: rules.filter((rule) => isInForce(rule, settings)), terms });
 
-  return (text, where, run, classified = { orders: [] }, spend) => {
+  const scan: Scanner = (text, where, run, classified = { orders: [] }, spend) => {
     const { hits, payloads, veils, unchecked } = match(text, (rule) => appliesAt(rule, where), run, spend);
     const findingOf = ({ rule, start, end, score }: Hit & { score?: number }): Finding => {
       const action = where.zone === 'user' ? 'flag' : rule.action;
@@ -129,5 +139,14 @@ export function createScanner({ rules, terms }: RuleSet, settings: RuleSettings)
       unchecked: gaps.map(({ rule, start, end }) => ({ rule, start, end })),
       marks,
     };
+  };
+
+  return (text, where, ...rest) => {
+    try {
+      return scan(text, where, ...rest);
+    } catch (error) {
+      if (error instanceof TooDense) return tooDense(text, where);
+      throw error;
+    }
   };
 }

@@ -1,3 +1,5 @@
+import { MAX_WEIGHINGS } from '../../../shared/limits.ts';
+
 /** What one of each may cost, in microseconds or so. It is counted, not timed, so a text always takes the same way. */
 const COSTS = { unusualRun: 4, unusualUnit: 0.5, decoding: 25, searchedUnit: 0.02, match: 100 };
 const ALLOWANCE = 50_000;
@@ -13,5 +15,18 @@ export function limitedWork(): Spend {
   return (work, count) => {
     left -= COSTS[work] * count;
     if (left < 0) throw new TooMuchWork();
+  };
+}
+
+export class TooDense extends Error {}
+
+/**
+ * For any scan. Each possible order is weighed with the sentences around it, which a text of nothing else could make
+ * last a minute. The function counts one, and throws `TooDense` once there are more than any honest text has.
+ */
+export function limitedWeighing(textLength: number): () => void {
+  let left = MAX_WEIGHINGS.always + textLength / MAX_WEIGHINGS.charactersEach;
+  return () => {
+    if (--left < 0) throw new TooDense();
   };
 }
