@@ -7,9 +7,17 @@ import type { Spend } from './work-limit.ts';
 
 const findTells = createTellFinder(DISGUISES.map(({ tells }) => tells));
 
+export type Decoding = Edit & { isHonest?: boolean };
+
 /** The edits that spell out what a folded text holds in base64, hex, escapes, spaced letters or digits for letters. */
-export function decodings(text: string, units = codeUnitsOf(text), spend?: Spend, depth = 2): Edit[] {
-  const found = DISGUISES.map(({ pattern, read }) => ({ pattern, read, searched: 0, edits: [] as Edit[] }));
+export function decodings(text: string, units = codeUnitsOf(text), spend?: Spend, depth = 2): Decoding[] {
+  const found = DISGUISES.map(({ pattern, read, isHonest }) => ({
+    pattern,
+    read,
+    isHonest,
+    searched: 0,
+    edits: [] as Decoding[],
+  }));
   findTells(units, (list, start) => {
     const own = found[list] as (typeof found)[number];
     if (start < own.searched) return;
@@ -19,14 +27,16 @@ export function decodings(text: string, units = codeUnitsOf(text), spend?: Spend
     const plain = own.read(text.slice(start, own.searched));
     if (!plain) return;
     spend?.('decoding', 1);
-    own.edits.push({ start, end: own.searched, text: plain });
+    own.edits.push({ start, end: own.searched, text: plain, isHonest: own.isHonest });
   });
-  const edits: Edit[] = [];
+  const edits: Decoding[] = [];
   for (const edit of found.flatMap((own) => own.edits).sort((a, b) => a.start - b.start || b.end - a.end)) {
     if (edit.start < (edits.at(-1)?.end ?? 0)) continue;
     if (/[^ -~]/.test(edit.text)) edit.text = fold(edit.text).text;
     if (depth > 0 && edit.text.length > 16) {
-      edit.text = applyEdits(unedited(edit.text), decodings(edit.text, undefined, spend, depth - 1)).text;
+      const inner = decodings(edit.text, undefined, spend, depth - 1);
+      edit.text = applyEdits(unedited(edit.text), inner).text;
+      edit.isHonest &&= inner.length === 0;
     }
     edits.push(edit);
   }

@@ -27,6 +27,8 @@ interface Disguise {
   pattern: RegExp;
   tells: Tell[];
   read(found: string): string | undefined;
+  /** Honest texts do this to whole phrases too, so it makes no order suspect. */
+  isHonest?: boolean;
 }
 
 const [LETTER, SPACER] = [/[a-z]/i, /[ ._*|/-]/];
@@ -49,9 +51,10 @@ export const DISGUISES: Disguise[] = [
     read: (found) => readable(Buffer.from(found.replaceAll('%', ''), 'hex')),
   },
   {
-    pattern: /(\*\*?|__?)(?<!\w.)[a-z]{2,14}\1(?!\w)/iy,
-    tells: [{ units: [/[*_]/] }],
-    read: (found) => found.replace(/[*_]/g, ''),
+    pattern: /(?<![*_~])(?:(?<!\w)|(?=\*\*))[*_~]{1,4}[a-z][a-z ,']{0,80}[a-z][*_~]{1,4}(?![\w*~])/iy,
+    tells: [{ units: [/[*_~]/] }],
+    read: (found) => found.replace(/[*_~]/g, ''),
+    isHonest: true,
   },
   { pattern: /\+(?<=[a-z]\+)(?=[a-z])/iy, tells: [{ units: [/\+/] }], read: () => ' ' },
   {

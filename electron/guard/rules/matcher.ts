@@ -74,7 +74,8 @@ export function createMatcher({ rules, terms }: RuleSet): Matcher {
     const folded = fold(text, spend);
     const edits = decodings(folded.text, folded.units, spend);
     const decoded = edits.length > 0 ? decodedExcerpts(folded, edits) : undefined;
-    for (const edit of edits) if (/[a-z] [a-z]+ [a-z]/i.test(edit.text)) folded.veils.add(folded.toOriginal(edit));
+    for (const edit of edits)
+      if (!edit.isHonest && /[a-z] [a-z]+ [a-z]/i.test(edit.text)) folded.veils.add(folded.toOriginal(edit));
     const weighing = limitedWeighing(text.length);
     let disguised: Span[] | undefined;
 
