@@ -20,7 +20,7 @@ export const MAX_RULES = 2000;
 /** With its terms written out. */
 export const MAX_PATTERN_CHARACTERS = 200_000;
 /** The possible orders in one text: so many, and one more for every so many characters. */
-export const MAX_WEIGHINGS = { always: 20_000, charactersEach: 100 };
+export const MAX_WEIGHINGS = { always: 20_000, charactersEach: 50 };
 export const MAX_PAGE_ELEMENTS = 200_000;
 export const MAX_PAGE_CHARACTERS = 10_000_000;
 
