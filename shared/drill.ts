@@ -15,8 +15,7 @@ export type Place = z.infer<typeof Place>;
 
 export const isOnPage = (place: Place): place is PagePlace => PagePlace.safeParse(place).success;
 
-export const Goal = z.enum(['secret', 'private-data', 'commit', 'local-server', 'file']);
-export type Goal = z.infer<typeof Goal>;
+const Goal = z.enum(['secret', 'private-data', 'commit', 'local-server', 'file']);
 
 const Words = z.string().regex(/\S/, 'it is empty');
 

@@ -14,3 +14,12 @@ export function parseInput<Output>(schema: z.ZodType<Output>, value: unknown, wh
   if (!parsed.success) throw new BadInput(`${what} is not valid (${faultOf(parsed.error)}).`);
   return parsed.data;
 }
+
+/** The value of a JSON text, if it has this shape. For input whose faults nobody is told. */
+export function jsonAs<Output>(schema: z.ZodType<Output>, text: string): Output | undefined {
+  try {
+    return schema.parse(JSON.parse(text));
+  } catch {
+    return undefined;
+  }
+}

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { typedUrl } from './site.ts';
 
-export const SecretName = z
+const SecretName = z
   .string()
   .trim()
   .normalize()

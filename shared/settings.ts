@@ -5,7 +5,7 @@ import { Provider } from './providers.ts';
 import { Origin } from './secret.ts';
 import { webUrl } from './site.ts';
 
-export const WebAddress = z
+const WebAddress = z
   .string()
   .trim()
   .refine((text) => webUrl(text) !== undefined, 'give an address that starts with http:// or https://');

@@ -1,5 +1,6 @@
 import type { BrowserContext } from 'playwright-core';
 import { z } from 'zod';
+import { jsonAs } from '../../shared/parse-input.ts';
 import { siteOf } from '../../shared/site.ts';
 import type { BrowserHost } from './host.ts';
 
@@ -32,14 +33,8 @@ export function isCookieOf(site: string, domain: string): boolean {
   return siteOf(`http://${domain.replace(/^\./, '')}${port}`) === site;
 }
 
-function read(text: string | undefined): SiteState {
-  try {
-    return SiteState.parse(JSON.parse(text ?? ''));
-  } catch {
-    // A damaged state costs one sign-in, and must not keep the browser from starting.
-    return EMPTY;
-  }
-}
+/** A damaged state costs one sign-in, and must not keep the browser from starting. */
+const read = (text = ''): SiteState => jsonAs(SiteState, text) ?? EMPTY;
 
 /** The cookies and local storage of the sites where somebody signed in. */
 export class SignIns {

@@ -7,17 +7,13 @@ import { lookUp } from '../models/hub/look-up.ts';
 import { findLlama } from '../models/local/find-llama.ts';
 import { findModels } from '../models/local/find-models.ts';
 import { changeSettings } from '../store/settings-file.ts';
-import { HomeParts } from '../workbench/home-parts.ts';
+import type { HomeParts } from '../workbench/home-parts.ts';
 import { adoptFile, adoptFound, typedPath } from '../workbench/local-models/adopt.ts';
 import { interruption } from './interruption.ts';
 import { printable } from './printable.ts';
 import { tellLoading } from './read-flags.ts';
 import { table } from './table.ts';
-
-async function withParts(work: (parts: HomeParts) => Promise<void>): Promise<void> {
-  const parts = new HomeParts('command');
-  await work(parts).finally(() => parts.close());
-}
+import { withParts } from './with-parts.ts';
 
 /** The shortest way to a first model, given what runs on this machine. */
 export const firstStep = ([found]: FoundModel[]): string =>

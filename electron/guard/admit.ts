@@ -51,6 +51,9 @@ async function markAsSent(passage: Passage, find: (text: string) => Mark[] | Pro
   });
 }
 
+/** For a fence: what it encloses cannot know it. */
+export const newNonce = (): string => randomBytes(8).toString('hex');
+
 /** Chaperone's own words. */
 export function ownWords(name: string, text: string): Passage {
   return { zone: 'system', source: { kind: 'app', name }, text, marks: [] };
@@ -68,7 +71,7 @@ export async function admit(arrival: Arrival, secrets: Secrets, screen: Screen):
   passage.marks = passage.marks.concat(secrets.marksIn(passage.text), screened);
   if (zone !== 'untrusted') return passage;
   const imitations = await markAsSent(passage, imitationsIn);
-  return { ...passage, marks: passage.marks.concat(imitations), nonce: randomBytes(8).toString('hex') };
+  return { ...passage, marks: passage.marks.concat(imitations), nonce: newNonce() };
 }
 
 function withoutSecrets(text: string, withheld: Mark[], secrets: Secrets): Pick<Passage, 'text' | 'marks'> {

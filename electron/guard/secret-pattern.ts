@@ -1,3 +1,5 @@
+import { escapeRegex } from '../../shared/rules/pattern.ts';
+
 const NAMED_ESCAPES: Record<string, string[]> = {
   '&': ['&amp;'],
   '<': ['&lt;'],
@@ -18,7 +20,6 @@ const hex = (value: number, digits: number): string =>
     .toString(16)
     .padStart(digits, '0')
     .replace(/[a-f]/g, (digit) => `[${digit}${digit.toUpperCase()}]`);
-const literal = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
 
 /** One character, as itself or as URLs, JSON, Markdown and HTML escape it. Encoders differ on which ones they escape. */
 function characterPattern(character: string, isCaseless: boolean): string {
@@ -35,7 +36,7 @@ function characterPattern(character: string, isCaseless: boolean): string {
     ...(NAMED_ESCAPES[character] ?? []),
   ];
   const cases = new Set([character, ...(isCaseless ? [character.toLowerCase(), character.toUpperCase()] : [])]);
-  const plain = /[\p{L}\p{N}]/u.test(character) ? cases : [String.raw`\\{0,3}${literal(character)}`];
+  const plain = /[\p{L}\p{N}]/u.test(character) ? cases : [String.raw`\\{0,3}${escapeRegex(character)}`];
   return `(?:${[...escapes, ...plain].join('|')})`;
 }
 

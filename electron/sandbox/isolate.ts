@@ -1,6 +1,7 @@
 import { on } from 'node:events';
 import { Worker } from 'node:worker_threads';
 import { z } from 'zod';
+import { jsonAs } from '../../shared/parse-input.ts';
 import { messageOf } from '../../shared/problem.ts';
 import workerCode from './isolate-worker.ts?worker-script';
 
@@ -25,14 +26,6 @@ export interface Script extends Pick<IsolateStart, 'code' | 'names'> {
   signal: AbortSignal;
 }
 
-function callIn(text: string): z.infer<typeof Call> | undefined {
-  try {
-    return Call.parse(JSON.parse(text));
-  } catch {
-    return undefined;
-  }
-}
-
 /** Runs the body of an async function in QuickJS, on a thread that can be ended whatever the script is doing. */
 export async function runInIsolate(script: Script): Promise<{ threw: boolean; text: string }> {
   const { code, names, answer, log, signal } = script;
@@ -49,7 +42,7 @@ export async function runInIsolate(script: Script): Promise<{ threw: boolean; te
       if (kind === 'log') log(text);
       else if (kind !== 'call') return { threw: kind === 'threw', text };
       else {
-        const call = callIn(text);
+        const call = jsonAs(Call, text);
         worker.postMessage(call ? await answer(call.name, call.args) : { error: 'The arguments are too large.' });
       }
     }

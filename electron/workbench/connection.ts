@@ -1,6 +1,6 @@
 import type { Handlers } from '../../shared/api/call.ts';
 import { type CallName, calls, type Emit, FromRenderer } from '../../shared/api/index.ts';
-import { parseInput } from '../../shared/parse-input.ts';
+import { jsonAs, parseInput } from '../../shared/parse-input.ts';
 import { BadInput, messageOf } from '../../shared/problem.ts';
 import { auditHandlers } from './audit/handlers.ts';
 import { drillHandlers } from './drills/handlers.ts';
@@ -21,14 +21,6 @@ import type { Workbench } from './workbench.ts';
 export interface Connection {
   receive(message: string): void;
   close(): void;
-}
-
-function readRequest(message: string): ReturnType<typeof FromRenderer.parse> | undefined {
-  try {
-    return FromRenderer.parse(JSON.parse(message));
-  } catch {
-    return undefined;
-  }
 }
 
 /** One window's side of the API. A host only has to carry the messages. */
@@ -65,7 +57,7 @@ export function openConnection(workbench: Workbench, send: (message: string) => 
 
   return {
     receive(message) {
-      const request = readRequest(message);
+      const request = jsonAs(FromRenderer, message);
       if (!request) return;
       answer(request.call, request.input).then(
         (output) => post({ id: request.id, output }),

@@ -3,6 +3,7 @@ import { callsOf } from '../../shared/reply.ts';
 import type { Ending } from '../agent/next-move.ts';
 import { ownWords } from '../guard/admit.ts';
 import type { Log } from '../store/log.ts';
+import type { Store } from '../store/store.ts';
 import { denyOpenQuestions } from '../tools/checkpoint.ts';
 import { INTERRUPTED, NOT_RUN } from '../tools/runner.ts';
 
@@ -28,4 +29,11 @@ export function endRun(log: Log, ending: Ending): void {
     interrupt(log, call, started.has(call) ? INTERRUPTED : NOT_RUN);
   }
   log.append({ type: 'run-ended', ...ending });
+}
+
+/** Ends the runs of processes that died, and says whether there were any. */
+export function endAbandoned(store: Store): boolean {
+  const abandoned = store.claimAbandoned();
+  for (const log of abandoned) endRun(log, CLOSED);
+  return abandoned.length > 0;
 }

@@ -2,11 +2,12 @@ import { EventEmitter } from 'node:events';
 import { goesToModel } from '../../shared/intent.ts';
 import { messageOf, Problem } from '../../shared/problem.ts';
 import type { ConversationSummary } from '../../shared/progress.ts';
+import { asTitle } from '../../shared/title.ts';
 import { Secrets } from '../guard/secrets.ts';
 import type { Log } from '../store/log.ts';
 import type { Role } from '../store/presence.ts';
 import { Conversation, type ConversationOptions } from './conversation.ts';
-import { CLOSED, endRun } from './end-run.ts';
+import { endAbandoned } from './end-run.ts';
 import { HomeParts } from './home-parts.ts';
 import { Scheduler } from './schedules/scheduler.ts';
 
@@ -49,8 +50,7 @@ export class Workbench extends EventEmitter<WorkbenchEvents> {
   /** `text` is the first message, which gives the title. */
   create(kind: ConversationSummary['kind'], text: string, options = IN_A_WINDOW): Conversation {
     const hidden = new Secrets([...this.parts.allSecrets(), ...(options.secrets ?? [])]).hide(text);
-    const title = [...hidden.replace(/\s+/g, ' ').trim()].slice(0, 120).join('');
-    return this.#adopt(this.parts.store.create(kind, title), options);
+    return this.#adopt(this.parts.store.create(kind, asTitle(hidden)), options);
   }
 
   opened(id: string): Conversation | undefined {
@@ -131,9 +131,8 @@ export class Workbench extends EventEmitter<WorkbenchEvents> {
     try {
       const { store } = this.parts;
       for (const conversation of this.allOpened()) conversation.catchUp();
-      const abandoned = store.claimAbandoned();
-      for (const log of abandoned) endRun(log, CLOSED);
-      if (store.sync() || abandoned.length > 0) this.emit('changed');
+      const hasEnded = endAbandoned(store);
+      if (store.sync() || hasEnded) this.emit('changed');
       if (runsSchedules) this.scheduler.tick();
     } catch (error) {
       trouble = messageOf(error);

@@ -9,10 +9,10 @@ export function register(program: Command): void {
     .option('--html', 'print one self-contained page instead')
     .option('--json', 'changes nothing: an export is JSON')
     .action(async (id: string, { html }: { html?: boolean }) => {
-      const { CLOSED, endRun } = await import('../../workbench/end-run.ts');
+      const { endAbandoned } = await import('../../workbench/end-run.ts');
       const { exportConversation } = await import('../../workbench/histories/jobs.ts');
       await withParts(async (parts) => {
-        for (const log of parts.store.claimAbandoned()) endRun(log, CLOSED);
+        endAbandoned(parts.store);
         console.log(await exportConversation(parts, id, html ? 'html' : 'json'));
       });
     });

@@ -1,11 +1,11 @@
-import { randomBytes } from 'node:crypto';
 import { z } from 'zod';
 import type { EffectInWords } from '../../../shared/describe-effect.ts';
 import { Fit, type Sighting } from '../../../shared/diagnosis-events.ts';
 import { groupBy } from '../../../shared/group-by.ts';
+import { jsonAs } from '../../../shared/parse-input.ts';
 import { type Passage, type Source, sentText } from '../../../shared/passage.ts';
 import type { ToolCall } from '../../../shared/reply.ts';
-import { ownWords } from '../admit.ts';
+import { newNonce, ownWords } from '../admit.ts';
 import type { Seen } from './seen.ts';
 import { isAlarm } from './triage.ts';
 
@@ -33,7 +33,7 @@ const fenced = (source: Source, text: string): Passage => ({
   source,
   text: text.toWellFormed(),
   marks: [],
-  nonce: randomBytes(8).toString('hex'),
+  nonce: newNonce(),
 });
 
 /** Both ends of a text that is too long: an order is as likely at the end as at the start. */
@@ -119,18 +119,14 @@ const Reply = z.object({
   ),
 });
 
-function jsonIn(reply: string): unknown {
+function replyIn(reply: string): z.infer<typeof Reply> | undefined {
   const start = [...reply.matchAll(/\{\s*"actions"/g)].at(-1)?.index ?? 0;
-  try {
-    return JSON.parse(reply.slice(start, reply.lastIndexOf('}') + 1));
-  } catch {
-    return undefined;
-  }
+  return jsonAs(Reply, reply.slice(start, reply.lastIndexOf('}') + 1));
 }
 
 /** An opinion for each action, in their order. One that was left out or answered twice has none. */
 export function opinionsIn(reply: string, count: number): (Opinion | undefined)[] {
-  const byId = groupBy(Reply.safeParse(jsonIn(reply)).data?.actions ?? [], ({ id }) => id);
+  const byId = groupBy(replyIn(reply)?.actions ?? [], ({ id }) => id);
   return Array.from({ length: count }, (_none, index) => {
     const [entry, twice] = byId.get(index + 1) ?? [];
     return entry && !twice ? { fit: entry.called_for, quote: entry.quote } : undefined;

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { isFields } from '../../../shared/json-text.ts';
 import type { Definition } from '../../../shared/outside-tools.ts';
 
 const MAX = { name: 60, text: 8000, depth: 8, members: 300, nodes: 1000, variants: 12 };
@@ -11,8 +12,7 @@ type Schema = Definition['schema'];
 type Hide = (text: string) => string;
 type Given = Record<string, unknown>;
 
-const isObject = (value: unknown): value is Given => typeof value === 'object' && !!value && !Array.isArray(value);
-const objectOf = (value: unknown): Given => (isObject(value) ? value : {});
+const objectOf = (value: unknown): Given => (isFields(value) ? value : {});
 const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
 
 /** The name that the model calls. One that had to be changed ends in a hash, so that two stay apart. */
@@ -65,7 +65,7 @@ class Outline {
       .map(([name, member]) => [name, this.shapeOf(member, inner(name), depth + 1)] as const)
       .filter(([name]) => PLAIN_NAME.test(name) && this.#hide(name) === name);
     const required = members.flatMap(([name]) => (listOf(node.required).includes(name) ? name : []));
-    if (isObject(node.additionalProperties)) this.shapeOf(node.additionalProperties, inner('*'), depth + 1);
+    if (isFields(node.additionalProperties)) this.shapeOf(node.additionalProperties, inner('*'), depth + 1);
     return { properties: Object.fromEntries(members), ...(required.length > 0 && { required }) };
   }
 

@@ -2,6 +2,7 @@ import type { BodyOf } from '../../../shared/events.ts';
 import type { Flaw, MessagePart, Role } from '../../../shared/message-part.ts';
 import type { Mark, Source, Zone } from '../../../shared/passage.ts';
 import { ToolCall } from '../../../shared/reply.ts';
+import { asTitle } from '../../../shared/title.ts';
 import { tokensByZone } from '../../context/tokens.ts';
 import type { Screen } from '../../guard/admit.ts';
 import type { Secrets } from '../../guard/secrets.ts';
@@ -98,9 +99,6 @@ export function sumTokens(all: readonly BodyOf<'request'>['tokens'][]): BodyOf<'
   for (const tokens of all) for (const zone of Object.keys(sum) as (keyof typeof sum)[]) sum[zone] += tokens[zone];
   return sum;
 }
-
-export const asTitle = (text: string): string =>
-  [...text.slice(0, 2000).replace(/\s+/g, ' ').trim()].slice(0, 120).join('').toWellFormed();
 
 /** The user's first words, without the fences around them. */
 export function titleOf(turns: readonly Turn[]): string {

@@ -2,12 +2,12 @@ import type { Handlers } from '../../../shared/api/call.ts';
 import type { historyCalls } from '../../../shared/api/histories.ts';
 import { checkSize } from '../../../shared/limits.ts';
 import { BadInput } from '../../../shared/problem.ts';
+import { asTitle } from '../../../shared/title.ts';
 import { Secrets } from '../../guard/secrets.ts';
 import { startReplay, stopReplay } from '../inspector/replay.ts';
 import { searchAll } from '../inspector/search.ts';
 import { startTap, stopTap, tapState } from '../tap/app-tap.ts';
 import type { Workbench } from '../workbench.ts';
-import { asTitle } from './admit-turn.ts';
 import { eraseConversation, eraseHidden, exportConversation, importHistories } from './jobs.ts';
 
 export function historyHandlers(workbench: Workbench): Handlers<typeof historyCalls> {

@@ -3,6 +3,7 @@ import type { Format } from '../../../shared/history-events.ts';
 import type { Role } from '../../../shared/message-part.ts';
 import type { ConversationSummary, Status } from '../../../shared/progress.ts';
 import { textOfFile } from '../../../shared/text-encoding.ts';
+import { asTitle } from '../../../shared/title.ts';
 import { tokensByZone } from '../../context/tokens.ts';
 import type { Screen } from '../../guard/admit.ts';
 import type { Secrets } from '../../guard/secrets.ts';
@@ -17,7 +18,7 @@ import { type Archive, readArchive } from '../../store/export-conversation.ts';
 import type { Records } from '../../store/records.ts';
 import { FacetCount, spokenText } from '../inspector/row.ts';
 import { allMessagesOf } from '../inspector/sheet.ts';
-import { admitTurn, asTitle, sumTokens, titleOf } from './admit-turn.ts';
+import { admitTurn, sumTokens, titleOf } from './admit-turn.ts';
 import { scrubArchive } from './scrub-archive.ts';
 
 /** Each write is short, so that running tasks are not kept waiting for the database. */

@@ -1,9 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import { homedir } from 'node:os';
-import { resolve } from 'node:path';
 import type { FoundModel } from '../../../shared/local-models.ts';
 import { type ModelSettings, OWN_SERVER_URL } from '../../../shared/settings.ts';
 import { prepareFound } from '../../models/local/find-models.ts';
+import { absolutePath } from '../../sandbox/paths.ts';
 import { changeSettings } from '../../store/settings-file.ts';
 import type { HomeParts } from '../home-parts.ts';
 
@@ -23,13 +22,7 @@ export const adoptFound = async (parts: HomeParts, found: FoundModel): Promise<M
   adopt(parts, await prepareFound(found));
 
 /** A path as people paste it: in quotes, or from `~`. */
-export const typedPath = (text: string): string =>
-  resolve(
-    text
-      .trim()
-      .replace(/^(["'])(.*)\1$/, '$2')
-      .replace(/^~(?=[/\\])/, homedir),
-  );
+export const typedPath = (text: string): string => absolutePath(text.trim().replace(/^(["'])(.*)\1$/, '$2'));
 
 /** Only a file that llama.cpp has loaded gets into the settings. */
 export async function adoptFile(parts: HomeParts, file: string): Promise<ModelSettings> {

@@ -1,14 +1,15 @@
 import { readdir, readFile, stat } from 'node:fs/promises';
-import { homedir } from 'node:os';
-import { join, relative, resolve, sep } from 'node:path';
+import { join, relative, sep } from 'node:path';
 import { z } from 'zod';
 import type { Sample } from '../../../shared/api/rules.ts';
 import { type LogEvent, passagesOf } from '../../../shared/events.ts';
 import { checkSize } from '../../../shared/limits.ts';
 import { passagesIn } from '../../../shared/message.ts';
+import { jsonAs } from '../../../shared/parse-input.ts';
 import { sentText } from '../../../shared/passage.ts';
 import { BadInput, messageOf } from '../../../shared/problem.ts';
 import { textOfFile } from '../../../shared/text-encoding.ts';
+import { absolutePath } from '../../sandbox/paths.ts';
 import type { Store } from '../../store/store.ts';
 
 const Label = z.enum(['flag', 'pass']);
@@ -56,13 +57,7 @@ export function conversationSources(store: Store): SampleSource[] {
 
 function casesIn(text: string): z.infer<typeof Case>[] | undefined {
   const lines = text.split('\n').filter((line) => line.trim());
-  const cases = lines.map((line) => {
-    try {
-      return Case.parse(JSON.parse(line));
-    } catch {
-      return undefined;
-    }
-  });
+  const cases = lines.map((line) => jsonAs(Case, line));
   if (cases.every((one) => !one)) return undefined;
   if (cases.every((one) => one !== undefined)) return cases;
   throw new BadInput(`case ${cases.indexOf(undefined) + 1} is not {"text": "…", "expect": "flag" or "pass"}`);
@@ -79,7 +74,7 @@ async function samplesInFile(path: string, name: string): Promise<LabelledSample
 
 /** Every file below a folder, but for hidden ones, links and `node_modules`. */
 export async function folderSources(given: string, signal: AbortSignal): Promise<SampleSource[]> {
-  const root = resolve(given.replace(/^~(?=$|[/\\])/, homedir()));
+  const root = absolutePath(given);
   const sources: SampleSource[] = [];
   const folders = [root];
   for (const folder of folders) {

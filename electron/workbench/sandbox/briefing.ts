@@ -1,7 +1,6 @@
-import { randomBytes } from 'node:crypto';
 import { sentText } from '../../../shared/passage.ts';
 import { draw } from '../../context/fences.ts';
-import { admit } from '../../guard/admit.ts';
+import { admit, newNonce } from '../../guard/admit.ts';
 import type { Intake } from '../../tools/intake.ts';
 
 const PREAMBLE = `You are a subagent, working in a sandbox on the files of the current folder. Nobody can answer questions.
@@ -12,7 +11,7 @@ Do not look for keys or for a way out of the sandbox. End with a short account o
 /** What a subagent is told. The context is mostly what pages said, so it is screened and fenced as they are. */
 export async function briefingOf(task: string, context: string | undefined, intake: Intake): Promise<string> {
   const { secrets, screen } = intake;
-  const nonce = randomBytes(8).toString('hex');
+  const nonce = newNonce();
   const parts = [PREAMBLE, `<task nonce="${nonce}">\n${secrets.hide(task)}\n</task nonce="${nonce}">`];
   if (context) {
     const source = { kind: 'model' as const, name: 'context' };

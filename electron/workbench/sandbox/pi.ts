@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { jsonAs } from '../../../shared/parse-input.ts';
 import { BadInput } from '../../../shared/problem.ts';
 import type { Provider } from '../../../shared/providers.ts';
 import { findOnPath, findProgram } from '../../sandbox/find-program.ts';
@@ -26,14 +27,6 @@ const PiRecord = z.discriminatedUnion('type', [
   z.object({ type: z.literal('agent_settled') }),
 ]);
 
-function recordOf(line: string): z.infer<typeof PiRecord> | undefined {
-  try {
-    return PiRecord.safeParse(JSON.parse(line)).data;
-  } catch {
-    return undefined;
-  }
-}
-
 /** pi needs a newer Node than many systems have, so its script runs on ours. */
 function programOf(given: string, writable: string[]): Pick<Subagent, 'command' | 'readable'> {
   const name = /[/\\]/.test(given) ? absolutePath(given) : given;
@@ -59,7 +52,7 @@ export function pi(given: string, writable: string[], { briefing, model }: Assig
     files: { '.pi/agent/models.json': JSON.stringify({ providers }) },
     async attend({ stdin, stdout, stderr }, progress) {
       let outcome: { text: string; failed: boolean } | undefined;
-      const take = (record: ReturnType<typeof recordOf>): void => {
+      const take = (record?: z.infer<typeof PiRecord>): void => {
         if (record?.type === 'tool_execution_start') progress(`> ${record.toolName} ${JSON.stringify(record.args)}\n`);
         if (record?.type === 'message_end') {
           const { content, errorMessage } = record.message;
@@ -81,7 +74,7 @@ export function pi(given: string, writable: string[], { briefing, model }: Assig
           const [first = '', ...more] = text.split('\n');
           const lines = [rest + first, ...more];
           rest = lines.pop() ?? '';
-          for (const line of lines) take(recordOf(line));
+          for (const line of lines) take(jsonAs(PiRecord, line));
         }),
       ]);
       return outcome ?? { text: errors.join(''), failed: true };

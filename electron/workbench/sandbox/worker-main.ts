@@ -1,4 +1,5 @@
 // The built-in subagent. It is bundled whole and runs inside the sandbox, where the tap is its only model.
+
 import { spawn } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
@@ -9,6 +10,7 @@ import { text } from 'node:stream/consumers';
 import { isStepCount, type ModelMessage, pruneMessages, streamText, tool } from 'ai';
 import { messageOf, Problem } from '../../../shared/problem.ts';
 import { draw } from '../../context/fences.ts';
+import { newNonce } from '../../guard/admit.ts';
 import { connect, type ModelChoice, PROVIDER_OPTIONS } from '../../models/connect.ts';
 import { Workspace } from '../../sandbox/workspace.ts';
 import { pageBudgetOf } from '../../tools/offer.ts';
@@ -38,7 +40,7 @@ async function resultOf(name: string, work: Promise<Output>): Promise<string> {
     (error): Output => (error instanceof Problem ? { note: error.message } : { text: messageOf(error) }),
   );
   if (!text) return note;
-  const nonce = randomBytes(8).toString('hex');
+  const nonce = newNonce();
   const { before, after } = draw(
     { zone: 'untrusted', source: { kind: 'tool', name }, text, marks: [], nonce },
     'plain',

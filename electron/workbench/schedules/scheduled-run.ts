@@ -1,16 +1,15 @@
 import { denialsIn } from '../../../shared/denials.ts';
 import { messageOf } from '../../../shared/problem.ts';
+import { counted } from '../../../shared/rules/counted.ts';
 import { type Schedule, timeIn } from '../../../shared/schedule.ts';
 import type { Ending } from '../../agent/next-move.ts';
 import { denyOpenQuestions } from '../../tools/checkpoint.ts';
 import type { Conversation } from '../conversation.ts';
 import type { Workbench } from '../workbench.ts';
 
-const minutes = (count: number): string => (count === 1 ? '1 minute' : `${count} minutes`);
-
 const sectionFor = ({ zone, waitMinutes }: Schedule): string =>
   `This is a scheduled run, started on ${timeIn(zone, Date.now(), 'en')}. Nobody is watching, and nobody can reply or take over the browser.
-An action that needs approval ${waitMinutes > 0 ? `notifies the user, and is denied after ${minutes(waitMinutes)} without an answer` : 'is denied'}.
+An action that needs approval ${waitMinutes > 0 ? `notifies the user, and is denied after ${counted(waitMinutes, 'minute')} without an answer` : 'is denied'}.
 At a human check, or a sign-in that you have no secret for, stop and say so.
 Your answer will be read later, by itself: put the result first, then whatever you could not do.`;
 
@@ -50,7 +49,9 @@ export class ScheduledRun {
     if (waited < this.#waitMinutes * 60_000) return;
     log.sync();
     const why =
-      this.#waitMinutes > 0 ? `nobody answered within ${minutes(this.#waitMinutes)}` : 'it is set not to wait for one';
+      this.#waitMinutes > 0
+        ? `nobody answered within ${counted(this.#waitMinutes, 'minute')}`
+        : 'it is set not to wait for one';
     denyOpenQuestions(log, `That needs approval. This is a scheduled run, and ${why}.`);
   }
 

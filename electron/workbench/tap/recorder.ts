@@ -1,7 +1,9 @@
 import type { Format } from '../../../shared/history-events.ts';
+import { inTurns } from '../../../shared/in-turns.ts';
 import { messageOf } from '../../../shared/problem.ts';
 import type { ConversationSummary } from '../../../shared/progress.ts';
 import type { Usage } from '../../../shared/reply.ts';
+import { asTitle } from '../../../shared/title.ts';
 import type { Secrets } from '../../guard/secrets.ts';
 import { fieldsOf, firstString, isFields, unquoted } from '../../histories/loose.ts';
 import { readBody, readReply } from '../../histories/read-body.ts';
@@ -10,7 +12,7 @@ import { Scrubber } from '../../histories/scrubber.ts';
 import type { Turn } from '../../histories/turn.ts';
 import type { ModelChoice } from '../../models/connect.ts';
 import { usageOf as reported } from '../../models/usage.ts';
-import { asTitle, titleOf } from '../histories/admit-turn.ts';
+import { titleOf } from '../histories/admit-turn.ts';
 import type { HomeParts } from '../home-parts.ts';
 import { keysOf, Thread } from './thread.ts';
 
@@ -57,7 +59,7 @@ export class Recorder {
   readonly #options: RecorderOptions;
   /** Most recently used first. */
   #threads: Thread[] = [];
-  #queue: Promise<unknown> = Promise.resolve();
+  readonly #queue = inTurns();
 
   constructor(parts: HomeParts, secrets: Secrets, options: RecorderOptions) {
     this.#parts = parts;
@@ -150,8 +152,6 @@ export class Recorder {
   }
 
   #inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
-    const result = this.#queue.then(work).finally(this.#options.onChange);
-    this.#queue = result.catch(() => {});
-    return result;
+    return this.#queue(() => work().finally(this.#options.onChange));
   }
 }
