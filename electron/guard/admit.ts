@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { type Mark, type Passage, type Source, segmentsOf, sentText, type Zone } from '../../shared/passage.ts';
 import { messageOf } from '../../shared/problem.ts';
+import { countBefore } from './rules/mapped-text.ts';
 import type { Secrets } from './secrets.ts';
 
 export type Screen = (text: string, where: { zone: Zone; source: Source }) => Promise<Mark[]>;
@@ -43,8 +44,8 @@ async function markAsSent(passage: Passage, find: (text: string) => Mark[] | Pro
     return { ...segment, isIntact, from: length - segment.sent.length, to: length };
   });
   return found.map((mark) => {
-    const first = segments.find(({ to }) => to > mark.start);
-    const last = segments.find(({ to }) => to >= mark.end);
+    const first = segments[countBefore(segments, ({ to }) => to > mark.start)];
+    const last = segments[countBefore(segments, ({ to }) => to >= mark.end)];
     const start = first ? first.start + (first.isIntact ? mark.start - first.from : 0) : passage.text.length;
     const end = last ? last.end - (last.isIntact ? last.to - mark.end : 0) : passage.text.length;
     return { ...mark, start, end: Math.max(start, end) };
