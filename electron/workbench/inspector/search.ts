@@ -2,6 +2,7 @@ import { setImmediate as breathe } from 'node:timers/promises';
 import type { Found } from '../../../shared/api/histories.ts';
 import type { Filter } from '../../../shared/api/inspector.ts';
 import { type LogEvent, passagesOf } from '../../../shared/events.ts';
+import { excerptOf } from '../../../shared/excerpt.ts';
 import type { ConversationSummary } from '../../../shared/progress.ts';
 import { searchPattern } from '../../../shared/search-pattern.ts';
 import type { Store } from '../../store/store.ts';
@@ -35,13 +36,10 @@ function textsOf(event: LogEvent, kinds: ReadonlySet<string>): string[] {
   return passages.map(({ text }) => text);
 }
 
-function excerptOf(texts: string[], pattern: RegExp): Found['excerpt'] | undefined {
+function firstExcerpt(texts: string[], pattern: RegExp): Found['excerpt'] | undefined {
   for (const text of texts) {
     const found = pattern.exec(text);
-    if (!found) continue;
-    const [start, end] = [found.index, found.index + found[0].length];
-    const before = (start > BEFORE ? '…' : '') + text.slice(Math.max(0, start - BEFORE), start);
-    return [before.toWellFormed(), found[0], text.slice(end, end + AFTER).toWellFormed()];
+    if (found) return excerptOf(text, { start: found.index, end: found.index + found[0].length }, BEFORE, AFTER);
   }
   return undefined;
 }
@@ -58,7 +56,7 @@ async function* hitsIn(
     const events = store.records.events(id, first, first + AT_ONCE - 1);
     for (const event of events) {
       kinds.add(event.type);
-      const excerpt = excerptOf(textsOf(event, kinds), pattern);
+      const excerpt = firstExcerpt(textsOf(event, kinds), pattern);
       if (excerpt) yield { seq: event.seq, excerpt };
     }
     if (events.length < AT_ONCE) return;
@@ -78,7 +76,7 @@ export async function searchAll(store: Store, text: string, signal: AbortSignal)
     for await (const hit of hitsIn(store, id, pattern, signal)) {
       if (found.push({ ...where, ...hit }) - before === MAX_HITS_EACH) break;
     }
-    const excerpt = found.length === before && excerptOf([title], pattern);
+    const excerpt = found.length === before && firstExcerpt([title], pattern);
     if (excerpt) found.push({ ...where, excerpt });
   }
   return found;

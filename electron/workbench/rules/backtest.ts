@@ -1,4 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { excerptOf } from '../../../shared/excerpt.ts';
 import { messageOf } from '../../../shared/problem.ts';
 import type { Backtest, BacktestProgress, Tally } from '../../../shared/rules/backtest.ts';
 import type { Finding } from '../../../shared/rules/scan-result.ts';
@@ -37,15 +38,16 @@ function record(
     for (const { rule, match } of change === 'gained' ? onlyIn(draft, saved) : onlyIn(saved, draft)) {
       if (++report[change] > LISTED) continue;
       const end = Math.min(match.end, match.start + LONGEST_MATCH);
+      const [before, shown, after] = excerptOf(text, { start: match.start, end }, CONTEXT, CONTEXT);
       report.hits.push({
         change,
         rule,
         label,
         from: source.name,
         conversation: source.conversation,
-        before: text.slice(Math.max(0, match.start - CONTEXT), match.start),
-        match: text.slice(match.start, end),
-        after: text.slice(end, end + CONTEXT),
+        before,
+        match: shown,
+        after,
       });
     }
   }
