@@ -44,6 +44,7 @@ test('a first run finds the servers on this machine, and one click takes a model
 
   const app = await openApp(undefined, {}, env);
   const found = app.page.getByRole('region', { name: 'Models on this machine' });
+  await app.button('Show all 8').click();
   await expect(found.getByRole('listitem')).toHaveText([
     /^owl:8bOllama · 16,384 tokens · tools · images · adds a copy/,
     /^wide:4bOllama · 65,536 tokens · toolsUse/,
@@ -63,6 +64,7 @@ test('a first run finds the servers on this machine, and one click takes a model
   await expect(app.step(1)).toContainText('Scripted owl:8b-chaperone-16k');
 
   await app.show('Settings');
+  await found.getByRole('button', { name: 'Show all' }).click();
   await app.button('Use lab/resting').click();
   await expect(app.page.getByRole('radio', { name: /^lab\/resting/ })).toBeChecked();
   await expect(found).not.toContainText('owl');
@@ -89,7 +91,7 @@ test('a download pauses, resumes after a kill, and runs; its server never outliv
   await expect(app.task).toContainText('No Ollama, LM Studio or llama.cpp server');
   await app.page.getByRole('button', { name: /^Download a model/ }).click();
   const dialog = app.page.getByRole('dialog');
-  await expect(dialog).toContainText(/install it with \w+ install llama\.cpp/);
+  await expect(dialog).toContainText(/install it with \w+ install llama\.cpp.*llama-server below/);
   await dialog.getByLabel('Path of llama-server').fill(llama.program);
   await app.button('Look for it').click();
   await expect(dialog).not.toContainText('install it');

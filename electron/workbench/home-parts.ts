@@ -83,7 +83,7 @@ export class HomeParts {
   activeModel(): ModelChoice {
     const { models, activeModel } = this.settings();
     const model = models.find(({ id }) => id === activeModel) ?? models[0];
-    if (!model) throw new BadInput('No model is set up: connect or download one in Settings, Models.');
+    if (!model) throw new BadInput('No model is set up: connect or download one in Settings → Models.');
     return this.choiceOf(model);
   }
 

@@ -9,6 +9,7 @@ import { Button } from '../ui/button.tsx';
 import { Notice } from '../ui/notice.tsx';
 import { attempt } from '../ui/toast.tsx';
 import { loadLocal, useLocal } from './local-store.ts';
+import { useTimeLeft } from './use-time-left.ts';
 import { withCommands } from './with-commands.tsx';
 
 function DownloadRow({ download, isSaved }: { download: Download; isSaved: boolean }): ReactElement {
@@ -16,8 +17,10 @@ function DownloadRow({ download, isSaved }: { download: Download; isSaved: boole
   const isLoading = useLocal(({ servers }) => servers.some((each) => each.file === path && each.status === 'loading'));
   const name = modelNameOf(path);
   const part = `${sizeOf(done)} of ${sizeOf(source.bytes)}`;
+  const left = useTimeLeft(done, source.bytes, status === 'downloading');
+  const going = left ? `${part} · ${left}` : part;
   const { words, action } = {
-    downloading: { words: done < source.bytes ? part : 'Checking the file…', action: 'Pause' },
+    downloading: { words: done < source.bytes ? going : 'Checking the file…', action: 'Pause' },
     paused: { words: `Paused at ${part}`, action: 'Resume' },
     whole: { words: isLoading ? 'Loading into llama.cpp…' : `${sizeOf(done)} · ${source.repo}`, action: 'Use' },
   }[status];

@@ -9,10 +9,14 @@ import { Button, IconButton } from '../ui/button.tsx';
 import { Notice } from '../ui/notice.tsx';
 import { useAction } from '../ui/use-action.ts';
 
+/** More would push the other ways to a model out of view. */
+const FIRST_SHOWN = 3;
+
 /** The models of the servers on this machine, less those that are `saved` already. */
 export function FoundModels({ saved }: { saved: ModelSettings[] }): ReactElement {
   const [found, setFound] = useState<FoundModel[]>();
   const [chosen, setChosen] = useState<FoundModel>();
+  const [showsAll, setShowsAll] = useState(false);
   const { isBusy: isLooking, error: lookError, run: runLook } = useAction();
   const { isBusy, error, run } = useAction();
   // biome-ignore lint/correctness/useExhaustiveDependencies: `runLook` only sets state
@@ -28,6 +32,7 @@ export function FoundModels({ saved }: { saved: ModelSettings[] }): ReactElement
     run(() => apply(ask('local.useFound', model)).finally(look));
   };
   const offered = found?.filter((each) => !saved.some((s) => s.baseUrl === each.baseUrl && s.model === each.model));
+  const shown = offered && !showsAll && offered.length > FIRST_SHOWN + 1 ? offered.slice(0, FIRST_SHOWN) : offered;
   const outcome = found?.length
     ? `${offered?.length ? 'These models' : 'No other models'} are on servers that run here.`
     : 'No Ollama, LM Studio or llama.cpp server with a chat model was found.';
@@ -39,7 +44,7 @@ export function FoundModels({ saved }: { saved: ModelSettings[] }): ReactElement
         <IconButton icon={RefreshCw} label="Look again" onClick={look} />
       </div>
       <ul className="list local-list">
-        {offered?.map((model) => (
+        {shown?.map((model) => (
           <li key={`${model.baseUrl} ${model.model}`}>
             <div className="grow">
               <strong>{model.model}</strong>
@@ -52,6 +57,11 @@ export function FoundModels({ saved }: { saved: ModelSettings[] }): ReactElement
           </li>
         ))}
       </ul>
+      {(showsAll || shown !== offered) && (
+        <button type="button" className="link" onClick={() => setShowsAll(!showsAll)}>
+          {showsAll ? 'Show fewer' : `Show all ${offered?.length}`}
+        </button>
+      )}
       {(error ?? lookError) && <Notice tone="danger">{error ?? lookError}</Notice>}
     </section>
   );

@@ -62,8 +62,8 @@ export function ModelsPage({ overview }: { overview: Overview }): ReactElement {
       </div>
       {isAdding && <LocalModelDialog onClose={() => setAdding(false)} />}
       <h2>On this machine</h2>
-      <FoundModels saved={models} />
       <DownloadList saved={models} />
+      <FoundModels saved={models} />
       <LlamaProgram />
     </>
   );

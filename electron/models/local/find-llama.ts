@@ -15,12 +15,12 @@ const installFolders = (): string[] =>
     ? [join(homedir(), 'AppData', 'Local', 'Microsoft', 'WinGet', 'Links')]
     : ['/opt/homebrew/bin', '/usr/local/bin', '/opt/local/bin', '/home/linuxbrew/.linuxbrew/bin'];
 
-/** The path of llama.cpp's server. `chosen` is the one in the settings, if any. */
-export function findLlama(chosen: string): string {
+/** The path of llama.cpp's server. `chosen` is the one in the settings, if any, and `where` says where to give one. */
+export function findLlama(chosen: string, where = 'in Settings → Models'): string {
   const path = [process.env.PATH, ...installFolders()].filter(Boolean).join(delimiter);
   const found = which.sync(chosen || 'llama-server', { nothrow: true, path });
   if (found) return found;
   const cause = chosen ? `There is no program ${chosen}` : 'llama.cpp, which runs the model, was not found';
   const command = INSTALL[process.platform] ?? ELSEWHERE;
-  throw new Problem(`${cause}: install it with ${command}, or give the path of llama-server in Settings, Models.`);
+  throw new Problem(`${cause}: install it with ${command}, or give the path of llama-server ${where}.`);
 }

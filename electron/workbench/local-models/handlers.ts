@@ -44,7 +44,7 @@ export function localModelHandlers(
     'local.state': state,
     'local.program': () => {
       try {
-        return { path: findLlama(parts.settings().llamaServer) };
+        return { path: findLlama(parts.settings().llamaServer, 'below') };
       } catch (error) {
         return { fault: messageOf(error) };
       }
