@@ -58,7 +58,7 @@ test('commands complete; to-dos outlast a restart and start as tasks; a topic is
   const folder = join(scratch, 'notes');
   mkdirSync(folder);
   writeFileSync(join(folder, 'topic-lisbon-in-may.md'), 'mine');
-  const summary = 'Go by tram. ![x](http://tracker.test/a) <img src="http://tracker.test/b">';
+  const summary = 'Go by tram. It is **quick**. ![x](http://tracker.test/a) <img src="http://tracker.test/b">';
   const first = await openApp([intent('todo'), intent('todo'), say('By tram.'), say(summary)], WITH_HELPER);
   const { page, task, model } = first;
   const message = page.getByRole('textbox', { name: 'Message' });
@@ -86,7 +86,7 @@ test('commands complete; to-dos outlast a restart and start as tasks; a topic is
 
   await first.button('End and summarise').click();
   const card = page.getByRole('region', { name: 'Summary of Lisbon in May' });
-  await expect(card).toContainText('Go by tram.');
+  await expect(card).toContainText('Go by tram. It is quick.');
   expect(model.views[3].last).toMatch(
     /<untrusted.*To-do: I must find a hotel.*Asked: How to get about.*Answer: By tram/s,
   );

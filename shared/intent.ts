@@ -5,7 +5,7 @@ export type IntentName = z.infer<typeof IntentName>;
 
 export const INTENTS: Record<IntentName, { label: string; command: string; does: string }> = {
   task: { label: 'Task', command: 'task', does: 'Have the agent do something in the browser' },
-  query: { label: 'Look up', command: 'query', does: 'Have the agent find something out, in read mode' },
+  query: { label: 'Look up', command: 'query', does: 'Have the agent look it up, in read mode' },
   chat: { label: 'Chat', command: 'chat', does: 'Talk to the model, without tools' },
   todo: { label: 'To-do', command: 'todo', does: 'Put it on your list' },
   schedule: { label: 'Schedule', command: 'schedule', does: 'Run a task later, or again and again' },

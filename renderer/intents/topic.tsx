@@ -9,6 +9,7 @@ import { SideRequest } from '../inspector/step-extras.tsx';
 import { WorkspacePicker } from '../sandbox/workspace-picker.tsx';
 import { useTasks } from '../tasks/task-store.ts';
 import { Button } from '../ui/button.tsx';
+import { Markdown } from '../ui/markdown.tsx';
 import { Notice } from '../ui/notice.tsx';
 import { useAction } from '../ui/use-action.ts';
 
@@ -51,9 +52,13 @@ export function TopicSummary({ id, ended, workspace: given = '' }: SummaryProps)
         <BookmarkCheck size={14} /> {ended.name}
       </h3>
       {ended.isDigest && <p className="muted">No helper model wrote a summary, so these are the messages.</p>}
-      <p className="step-text">
-        <PassageText passage={ended.summary} />
-      </p>
+      {ended.summary.marks.length === 0 ? (
+        <Markdown text={ended.summary.text} />
+      ) : (
+        <p className="step-text">
+          <PassageText passage={ended.summary} />
+        </p>
+      )}
       {request && <SideRequest id={id} request={request} reply={own.find(isEvent('side-reply'))} />}
       <div className="row">
         <Button icon={Save} disabled={!workspace || isBusy} onClick={save}>

@@ -77,8 +77,8 @@ function Studio({ saved }: { saved: SavedRules }): ReactElement {
                 onChange={(chosen) => useStudio.setState({ editor: chosen })}
               />
               {editor !== 'rule' && (
-                <span className="muted clip" title={saved.path}>
-                  Your rules, and your changes to shipped ones
+                <span className="muted clip" title={`Your rules, and your changes to shipped ones: ${saved.path}`}>
+                  Your own table
                 </span>
               )}
             </header>

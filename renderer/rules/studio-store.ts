@@ -18,7 +18,7 @@ interface Studio {
   folder: string;
 }
 
-export const PASTED: Sample = { text: '', zone: 'untrusted', source: { kind: 'file', name: 'pasted' } };
+export const PASTED: Sample = { text: '', zone: 'untrusted', source: { kind: 'file', name: 'sample.txt' } };
 
 /** A draft outlasts a reload. */
 export const useStudio = create<Studio>()(

@@ -55,7 +55,7 @@ function Comparison({ times }: { times: string[] }): ReactElement {
   );
   const options = times.map((time, index) => (
     <option key={time} value={time}>
-      {times.length - index}. {new Date(time).toLocaleString([], { dateStyle: 'medium', timeStyle: 'short' })}
+      {times.length - index}. {new Date(time).toLocaleString([], { dateStyle: 'short', timeStyle: 'short' })}
     </option>
   ));
   return (

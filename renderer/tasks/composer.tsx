@@ -30,8 +30,12 @@ export function Composer({ id, progress }: { id?: string; progress: Progress }):
   const { text, files, mode = progress.setup?.mode ?? 'act', workspace = progress.setup?.workspace ?? '' } = unsent;
   const active = useSettings(({ overview }) => activeModelOf(overview)?.model);
   const model = progress.run || progress.setup?.model.scripted ? progress.setup?.model.name : active;
-  const { isBusy, error, run } = useAction();
-  const change = (changed: Partial<Unsent>): void => useUnsent.setState({ [key]: { ...unsent, ...changed } });
+  const { isBusy, error, run, forget } = useAction();
+  const change = (changed: Partial<Unsent>): void => {
+    // The error was about the message as it stood.
+    if (error) forget();
+    useUnsent.setState({ [key]: { ...unsent, ...changed } });
+  };
   const canSend = text.trim() !== '' && !isBusy;
   const commands = useCommands(text, (completed) => change({ text: completed }));
   const field = useRef<HTMLTextAreaElement>(null);
