@@ -48,6 +48,8 @@ test('the app refuses the same files, and keeps the message @app', async ({ open
   await expectRefusal('over 10 MB, the limit for an attachment');
   await expect(page.getByRole('textbox', { name: 'Message' })).toHaveValue('Read it');
   expect(model.views).toEqual([]);
+  await button('Remove large.json').click();
+  await expect(page.getByRole('alert')).toBeHidden();
 
   await button('Import a history').click();
   await choose(500, page.getByRole('dialog'));
