@@ -62,6 +62,9 @@ test('S18 a failing example, or a table without examples, is no pass', async ({ 
   const run = (examples) =>
     chaperone(['rules', 'test', file('t.json', { rules: [{ ...fig, examples }] }), '--junit', report]);
   expect((await run({ match: ['a fig'], noMatch: ['a date'] })).code).toBe(0);
+  const table = file('mine.json', { rules: [fig] });
+  expect(await chaperone(['rules', 'test', '--junit', table])).toMatchObject({ code: 2 });
+  expect(JSON.parse(readFileSync(table, 'utf8'))).toEqual({ rules: [fig] });
   const failed = await run({ match: ['a fig'], noMatch: ['<con&fig>'] });
   expect(failed).toMatchObject({ code: 1, stdout: expect.stringContaining('FAIL  fig: must not match "<con&fig>"') });
   expect(readFileSync(report, 'utf8')).toMatch(/tests="2" failures="1".*&#60;con&#38;fig&#62;&#34;"><failure/s);

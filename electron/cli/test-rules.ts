@@ -1,4 +1,4 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { BadInput, messageOf } from '../../shared/problem.ts';
 import { counted } from '../../shared/rules/counted.ts';
@@ -39,6 +39,10 @@ function junit(suite: string, examples: ExampleResult[]): string {
 
 function writeReport(path: string, report: string): void {
   try {
+    // In `rules test --junit table.json`, the table stands where the report's name does.
+    if (statSync(path, { throwIfNoEntry: false })?.isFile() && /^\s*[^\s<]/.test(readFileSync(path, 'utf8'))) {
+      throw new Error('it holds something other than a report. To test a table, name it before --junit');
+    }
     mkdirSync(dirname(path), { recursive: true });
     writeFileSync(path, `${report}\n`);
   } catch (error) {
