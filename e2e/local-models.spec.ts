@@ -42,6 +42,8 @@ test('a first run finds the servers on this machine, and one click takes a model
   settings(QUIET);
   expect((await chaperone(['doctor'], env)).stdout).toContain('`chaperone models use owl:8b` takes one');
 
+  expect((await chaperone(['models', 'use', 'lark:8b'], env)).stderr).toContain('`chaperone models` lists');
+
   const app = await openApp(undefined, {}, env);
   const found = app.page.getByRole('region', { name: 'Models on this machine' });
   await app.button('Show all 8').click();

@@ -152,7 +152,7 @@ test("with a keychain, the vault's key goes there and not in a file", async ({ o
     await expect(app.page.getByText('the key in the system keychain')).toBeVisible();
     expect(existsSync(join(home, 'vault.key'))).toBe(false);
     expect((await chaperone(['doctor'], env)).stdout).toContain(
-      'It holds 1 secrets, and keeps its key in the system keychain',
+      'It holds 1 secret, and keeps its key in the system keychain',
     );
     expect((await chaperone(['doctor'])).stdout).toMatch(/FAIL +vault .*unlock the keychain/);
   } finally {

@@ -1,4 +1,5 @@
 import { messageOf, Problem } from '../../shared/problem.ts';
+import { counted } from '../../shared/rules/counted.ts';
 import { findBrowser } from '../browser/find-browser.ts';
 import { launch } from '../browser/launch.ts';
 import { Secrets } from '../guard/secrets.ts';
@@ -17,11 +18,14 @@ export interface Check {
 }
 
 const checksOf = (parts: HomeParts, flags: ModelFlags): Record<string, () => string | Promise<string>> => ({
-  data: () => `${parts.home} holds ${parts.store.list().length} conversations.`,
-  settings: () => `${parts.settings().models.length} models and ${parts.settings().sites.length} sites are set up.`,
+  data: () => `${parts.home} holds ${counted(parts.store.list().length, 'conversation')}.`,
+  settings: () => {
+    const { models, sites } = parts.settings();
+    return `${counted(models.length, 'model')} and ${counted(sites.length, 'site')} are set up.`;
+  },
   vault: () => {
     const place = parts.vault.keyPlace() === 'keychain' ? 'the system keychain' : 'a file that only you can read';
-    return `It holds ${parts.storedSecrets().length} secrets, and keeps its key in ${place}.`;
+    return `It holds ${counted(parts.storedSecrets().length, 'secret')}, and keeps its key in ${place}.`;
   },
   rules: () => {
     const [problem] = parts.ruleBook.state().problems;

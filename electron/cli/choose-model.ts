@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { describeFound, type FoundModel, modelNameOf, SUGGESTED } from '../../shared/local-models.ts';
-import { Problem } from '../../shared/problem.ts';
+import { BadInput, Problem } from '../../shared/problem.ts';
 import { placeOf } from '../../shared/settings.ts';
 import { sizeOf } from '../../shared/size.ts';
 import { lookUp } from '../models/hub/look-up.ts';
@@ -68,7 +68,11 @@ async function choose(parts: HomeParts, name: string): Promise<unknown> {
   if (saved) return changeSettings(parts.home, { activeModel: saved.id });
   if (/^([/\\~.]|\w:[/\\])|^[^/]*\.gguf$/i.test(name) || existsSync(name)) return adoptFile(parts, typedPath(name));
   const found = (await findModels()).find(({ model }) => model === name || model === `${name}:latest`);
-  return found ? adoptFound(parts, found) : download(parts, name);
+  if (found) return adoptFound(parts, found);
+  if (name.includes('/')) return download(parts, name);
+  throw new BadInput(
+    `No server that runs on this machine has "${name}": \`chaperone models\` lists what they have. To download one from Hugging Face, give it as owner/name.`,
+  );
 }
 
 export const chooseModel = (name: string): Promise<void> =>

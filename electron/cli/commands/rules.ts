@@ -3,9 +3,9 @@ import type { Command } from 'commander';
 export function register(program: Command): void {
   program
     .command('rules')
-    .description('Work with rule tables.')
+    .description('work with rule tables')
     .command('test')
-    .description("Run a table's examples. Exits with 1 if one fails, or if there are none.")
+    .description("run a table's examples; exits with 1 if one fails, or if there are none")
     .argument('[file]', 'a table (JSON or CSV); default: the rules in force')
     .option('--junit [file]', 'write a JUnit report to this file, or to standard output')
     .option('--json', 'print the result of every example')

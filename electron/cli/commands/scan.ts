@@ -3,7 +3,7 @@ import { type Command, Option } from 'commander';
 export function register(program: Command): void {
   program
     .command('scan')
-    .description('Apply the rules and the purifier to text files. Exits with 1 if anything is found.')
+    .description('apply the rules and the purifier to text files; exits with 1 if anything is found')
     .argument('<file...>', 'text files; - is standard input')
     .option('--strict', 'add the strict rules')
     .option('--rules <file>', 'use this table (JSON or CSV) instead of the rules in force')
