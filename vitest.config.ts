@@ -4,7 +4,7 @@ import { inlineScripts } from './scripts/inline-scripts.ts';
 export default defineConfig({
   plugins: [inlineScripts()],
   test: {
-    include: ['{electron,renderer,shared}/**/*.test.ts'],
+    include: ['{electron,renderer,scripts,shared}/**/*.test.ts'],
     setupFiles: ['e2e/fixtures/vitest-setup.ts'],
     // The cache knows only an inlined script's entry, so it would serve old bundles.
     fsModuleCache: false,
