@@ -14,7 +14,7 @@ const SAME_ANSWERS = 3;
 const RECENT_CONVERSATIONS = 30;
 
 const ownConversations = ({ store }: HomeParts): ConversationSummary[] =>
-  store.list().filter(({ kind }) => kind === 'task' || kind === 'mcp');
+  store.list().filter(({ kind }) => ['task', 'scheduled', 'replay', 'mcp'].includes(kind));
 
 async function backtest(parts: HomeParts, draft: Policy[]): Promise<PolicyBacktest> {
   const { policies: saved } = parts.settings();

@@ -1,6 +1,7 @@
 import type { Handlers } from '../../shared/api/call.ts';
 import type { Emit } from '../../shared/api/index.ts';
 import type { taskCalls } from '../../shared/api/tasks.ts';
+import { Problem } from '../../shared/problem.ts';
 import { Secrets } from '../guard/secrets.ts';
 import type { Log } from '../store/log.ts';
 import { answerQuestion } from '../tools/checkpoint.ts';
@@ -44,6 +45,11 @@ export function taskHandlers(workbench: Workbench, emit: Emit, closed: AbortSign
   const onChanged = (id?: string): void =>
     id ? emit('conversation', store.summary(id)) : emit('conversations', store.list());
   const onTrouble = (): void => emit('trouble', workbench.trouble);
+  const ownLog = (id: string): Log => {
+    if (store.summary(id).kind === 'import')
+      throw new Problem('The questions and grants of an import are only a record.');
+    return store.log(id);
+  };
   let following = new AbortController();
   workbench.on('changed', onChanged).on('trouble', onTrouble);
   if (workbench.trouble) onTrouble();
@@ -73,9 +79,9 @@ export function taskHandlers(workbench: Workbench, emit: Emit, closed: AbortSign
     'tasks.input': ({ id, input }) => (workbench.opened(id) ?? workbench.conversation(id)).hands.input(input),
     'tasks.answer': ({ id, question, choice, reason = '', only }) => {
       const secrets = workbench.opened(id)?.guarded.secrets ?? new Secrets(parts.allSecrets());
-      answerQuestion(store.log(id), question, choice, secrets.hide(reason), only);
+      answerQuestion(ownLog(id), question, choice, secrets.hide(reason), only);
       onChanged(id);
     },
-    'tasks.revoke': ({ id, grant }) => void store.log(id).append({ type: 'revoke', grant }),
+    'tasks.revoke': ({ id, grant }) => void ownLog(id).append({ type: 'revoke', grant }),
   };
 }

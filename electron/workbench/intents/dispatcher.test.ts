@@ -96,3 +96,11 @@ test('without a model a message is refused before it is logged; a saved topic ho
   const path = api['topics.save']({ id, workspace, ended: logOf(id).events.length });
   expect(path + readFileSync(path, 'utf8')).toMatch(/^(?!.*tangerine).*To-do: Try &lt;secret>code/s);
 });
+
+test('an imported question cannot be answered, nor its grants taken back', async () => {
+  const { workbench, api } = await setUp();
+  const log = workbench.parts.store.create('import', 'Old');
+  log.append({ type: 'verdict', call: 'a', tool: 'read', effect: { kind: 'read' }, decision: 'ask' });
+  expect(() => api['tasks.answer']({ id: log.id, question: 1, choice: 'once' })).toThrow('only a record');
+  expect(() => api['tasks.revoke']({ id: log.id, grant: 1 })).toThrow('only a record');
+});
