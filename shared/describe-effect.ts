@@ -33,8 +33,6 @@ const QUIET_ACTIONS = new Map(
     wait: 'wait',
     hand_over: 'hand the browser over',
     click: 'click',
-    fill: 'choose an option',
-    type: 'choose an option',
     select: 'choose an option',
     press: 'press a key',
     hover: 'hover',

@@ -13,6 +13,8 @@ test('the audit says what each tool did, also where the gate saw only reading or
   // These always have an effect of another kind, which brings its own words.
   expect(names.filter((name) => actionOf(name) === `use ${name}`)).toEqual([
     'search',
+    'fill',
+    'type',
     'upload',
     'evaluate',
     'write_file',
