@@ -1,5 +1,5 @@
 import { defineConfig } from '@playwright/test';
-import { DISABLE_FEATURES } from './electron/browser/disabled-features.ts';
+import { DISABLE_FEATURES } from './electron/browser/flags.ts';
 import { findBrowser } from './electron/browser/find-browser.ts';
 
 export default defineConfig({

@@ -6,6 +6,9 @@ import { connectTo, draft, scriptedSettings } from './fixtures/window-client.ts'
 
 const browsersIn = (folder) => processesWith(folder).filter((line) => !line.includes('--type='));
 
+/** How many of the 200 tasks open a page. Each costs a start of Chromium. */
+const IN_BROWSER = Number(process.env.BROWSER_TASKS ?? 8);
+
 test.skip(process.platform === 'win32', 'It counts processes with ps, and asks for figures with a signal.');
 
 test('ten tasks at once each keep their own browser, cookies, question and answer', async ({
@@ -46,14 +49,14 @@ test('ten tasks at once each keep their own browser, cookies, question and answe
   await expect.poll(() => browsersIn(scratch)).toHaveLength(2);
 });
 
-test('200 tasks in a row, every 25th in the browser, leave memory, handles and processes as they were', async ({
+test('200 tasks in a row, some in the browser, leave memory, handles and processes as they were', async ({
   start,
   site,
   model,
   settings,
   scratch,
 }) => {
-  test.setTimeout(600_000);
+  test.setTimeout(600_000 + IN_BROWSER * 20_000);
   const shop = await site(`<ul>${'<li><a href="/">A kettle</a> for nine'.repeat(100)}</ul>`);
   const endpoint = await model([]);
   settings(scriptedSettings(endpoint));
@@ -65,10 +68,10 @@ test('200 tasks in a row, every 25th in the browser, leave memory, handles and p
   // Whatever held on to a task would hold this too.
   const words = 'Kettles cost nine. '.repeat(1000);
 
-  async function runTasks(count) {
-    for (let number = 0; number < count; number++) {
+  async function runTasks(from, to) {
+    for (let number = from; number < to; number++) {
       const fails = number % 10 === 7;
-      if (number % 25 === 0) endpoint.add(open(shop));
+      if ((number * IN_BROWSER) % 200 < IN_BROWSER) endpoint.add(open(shop));
       if (number % 10 === 3) endpoint.add(call('teleport'));
       endpoint.add(fails ? { status: 400, json: { error: 'No' } } : say('Done'));
       // Beside them, conversations that are only routed and never have a run.
@@ -77,15 +80,21 @@ test('200 tasks in a row, every 25th in the browser, leave memory, handles and p
       await window.ask('tasks.follow', { id });
       expect(await window.rest(id)).toBe(fails ? 'failed' : 'done');
     }
+    // The last two tasks keep their browsers, so two without one follow.
+    for (const text of ['One', 'Two']) {
+      endpoint.add(say('Done'));
+      await window.rest((await window.ask('tasks.send', draft(text))).id);
+    }
     await expect.poll(() => processesWith(temporary)).toEqual([]);
     app.child.kill('SIGUSR2');
     const [line] = await once(app.child.stdout, 'data');
     return { ...JSON.parse(line), folders: readdirSync(temporary, { recursive: true }).length };
   }
 
-  const early = await runTasks(50);
-  const late = await runTasks(150);
-  expect([shop.requests.length, app.output.stderr]).toEqual([8, '']);
+  const early = await runTasks(0, 50);
+  const late = await runTasks(50, 200);
+  if (process.env.BROWSER_TASKS) console.table({ 'after 50': early, 'after 200': late });
+  expect([shop.requests.length, app.output.stderr]).toEqual([IN_BROWSER, '']);
   expect((late.heap - early.heap) / 150).toBeLessThan(words.length);
   // A kept connection to the model may or may not be open.
   for (const name of ['files', 'handles', 'folders']) expect(late[name], name).toBeLessThanOrEqual(early[name] + 2);

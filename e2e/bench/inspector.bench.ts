@@ -4,7 +4,7 @@ import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'n
 import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { chromium, type Page } from 'playwright-core';
-import { DISABLE_FEATURES } from '../../electron/browser/disabled-features.ts';
+import { DISABLE_FEATURES } from '../../electron/browser/flags.ts';
 import { findBrowser } from '../../electron/browser/find-browser.ts';
 import { environmentFor, startCommand } from '../fixtures/command.ts';
 import { longHistory, withPictures } from '../fixtures/long-history.ts';

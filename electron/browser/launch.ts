@@ -3,25 +3,7 @@ import { join } from 'node:path';
 import type { Browser, CDPSession } from 'playwright-core';
 import { messageOf, Problem } from '../../shared/problem.ts';
 import { temporaryFolder } from '../store/temporary.ts';
-import { DISABLE_FEATURES } from './disabled-features.ts';
-
-const FLAGS = [
-  DISABLE_FEATURES,
-  '--disable-quic',
-  '--force-webrtc-ip-handling-policy=disable_non_proxied_udp',
-  '--webrtc-ip-handling-policy=disable_non_proxied_udp',
-  // Names are resolved by the proxy, which judges the address (P5).
-  '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
-  '--dns-prefetch-disable',
-  '--disable-domain-reliability',
-  '--disable-client-side-phishing-detection',
-  '--disable-smooth-scrolling',
-  '--no-pings',
-  // Otherwise the shape of every form goes to Google, through the pages' own proxy.
-  '--autofill-server-url=about:blank',
-  // Its requests are made by the download service, where the hold does not see them (P4).
-  '--disable-blink-features=BackgroundFetch',
-];
+import { flagsFor } from './flags.ts';
 
 /** What has no flag. */
 const PREFERENCES = {
@@ -59,19 +41,16 @@ export async function launch(executablePath: string, refusingProxy: string): Pro
     // The profile only carries the preferences. Pages open in a context that keeps nothing on disk.
     const base = await chromium.launchPersistentContext(profile, {
       executablePath,
-      args: FLAGS,
+      ignoreDefaultArgs: true,
+      args: flagsFor(profile, refusingProxy),
       // Downloads wait here for their verdict.
       artifactsDir: join(profile, 'Artifacts'),
-      proxy: { server: refusingProxy, bypass: '<-loopback>' },
-      // Chromium refuses to run its sandbox as root.
-      chromiumSandbox: process.getuid?.() !== 0,
       handleSIGHUP: false,
       handleSIGINT: false,
       handleSIGTERM: false,
     });
     const browser = base.browser();
     if (!browser) throw new Error('it cannot be driven');
-    await Promise.all(base.pages().map((page) => page.close()));
     return {
       browser,
       version: () => browser.version(),
