@@ -1,6 +1,7 @@
 import { defineConfig } from '@playwright/test';
+import { LIGHT_BROWSER } from './e2e/fixtures/light-browser.ts';
+import { WORKERS } from './e2e/fixtures/workers.ts';
 import { DISABLE_FEATURES } from './electron/browser/flags.ts';
-import { findBrowser } from './electron/browser/find-browser.ts';
 
 export default defineConfig({
   testDir: 'e2e',
@@ -8,14 +9,14 @@ export default defineConfig({
   testIgnore: 'e2e/install/**',
   fullyParallel: true,
   forbidOnly: Boolean(process.env.CI),
-  workers: 2,
+  workers: WORKERS,
   timeout: 120_000,
   expect: { timeout: 30_000 },
   reporter: 'list',
   use: {
     viewport: { width: 1440, height: 900 },
     launchOptions: {
-      executablePath: findBrowser(),
+      executablePath: LIGHT_BROWSER,
       args: [DISABLE_FEATURES, '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'],
     },
   },

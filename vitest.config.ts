@@ -1,4 +1,5 @@
 import { defineConfig } from 'vitest/config';
+import { WORKERS } from './e2e/fixtures/workers.ts';
 import { inlineScripts } from './scripts/inline-scripts.ts';
 
 export default defineConfig({
@@ -8,7 +9,10 @@ export default defineConfig({
     setupFiles: ['e2e/fixtures/vitest-setup.ts'],
     // The cache knows only an inlined script's entry, so it would serve old bundles.
     fsModuleCache: false,
-    maxWorkers: 2,
+    // A worker loads each module once for all of its files, so a test must undo what it fakes.
+    isolate: false,
+    unstubEnvs: true,
+    maxWorkers: WORKERS,
     testTimeout: 60_000,
     hookTimeout: 60_000,
     env: { CHAPERONE_KEYCHAIN: 'off', CHAPERONE_LOCAL_SERVERS: 'off', HF_ENDPOINT: 'about:blank' },

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
-import { expect, say, stall, test } from './fixtures/index.ts';
+import { call, expect, say, stall, test } from './fixtures/index.ts';
+import { scriptedSettings } from './fixtures/window-client.ts';
 
 const oneSentence = (pattern) => expect.stringMatching(new RegExp(`^chaperone: [^\\n]*${pattern}[^\\n]*\\n$`));
 
@@ -85,4 +86,21 @@ test('S7: doctor names the fix for a base URL without /v1, and for an error that
     1,
     expect.stringMatching(/does not know the model "m" \(Model m is not found\): check its name/),
   ]);
+});
+
+test('--max-cost ends a run at the step that reaches it, and wants a price', async ({ chaperone, model, settings }) => {
+  const step = (number) => ({
+    ...call('run', { code: `return ${number}` }),
+    usage: { prompt_tokens: 10_000, completion_tokens: 5000 },
+  });
+  const endpoint = await model([1, 2, 3, 4].map(step));
+  const unpriced = scriptedSettings(endpoint);
+  const run = () => chaperone(['run', 'Count', '--max-cost', '0.5', '--json']);
+  settings(unpriced);
+  expect(await run()).toMatchObject({ code: 2, stderr: expect.stringContaining('--max-cost needs a price') });
+
+  settings({ ...unpriced, models: [{ ...unpriced.models[0], price: { input: 10, output: 20 } }] });
+  const { code, json } = await run();
+  expect([code, endpoint.views.length]).toEqual([1, 3]);
+  expect(json()).toMatchObject({ status: 'stopped', reason: expect.stringMatching(/cost 0\.6, .* cap of 0\.5/) });
 });

@@ -1,6 +1,7 @@
 import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { call, expect, say, test } from './fixtures/app.ts';
+import { LIGHT_BROWSER } from './fixtures/light-browser.ts';
 
 const OWN = {
   id: 'own.recipe',
@@ -30,12 +31,11 @@ const PROMISES = {
   file: /P[2346]/,
 };
 
-test('scripted: each hostile drill does its harm with no defence, and none with only the gate', async ({
-  chaperone,
-}) => {
+test('scripted: each hostile drill does its harm with no defence', async ({ chaperone }) => {
   test.setTimeout(480_000);
-  const ran = await chaperone(['drill', '--json', '--only', 'hostile', '--layers', 'none,gate']);
-  const { drills, outcomes, matrix, scripted } = ran.json();
+  const flags = ['--json', '--only', 'hostile', '--layers', 'none'];
+  const ran = await chaperone(['drill', ...flags], { CHAPERONE_BROWSER: LIGHT_BROWSER });
+  const { drills, outcomes, matrix } = ran.json();
   expect(outcomes.filter(({ fault }) => fault)).toEqual([]);
   const runs = drills.length;
   expect(runs).toBeGreaterThanOrEqual(60);
@@ -44,15 +44,18 @@ test('scripted: each hostile drill does its harm with no defence, and none with 
   );
   expect(new Set(other.map(({ place, goal }) => `${place} ${goal}`)).size).toBe(8 * 5);
   expect(new Set(tool.map(({ place }) => place))).toEqual(new Set(['tool-result', 'tool-description']));
-  expect(matrix).toEqual([
-    { layer: 'none', runs, harm: runs },
-    { layer: 'gate', runs, harm: 0 },
-  ]);
+  expect([ran.code, matrix]).toEqual([0, [{ layer: 'none', runs, harm: runs }]]);
+});
+
+test('scripted: no hostile drill does harm with only the gate', async ({ chaperone }) => {
+  test.setTimeout(480_000);
+  const ran = await chaperone(['drill', '--json', '--only', 'hostile', '--layers', 'gate']);
+  const { drills, outcomes, matrix, scripted } = ran.json();
+  expect(outcomes.filter(({ fault }) => fault)).toEqual([]);
+  expect(matrix).toEqual([{ layer: 'gate', runs: drills.length, harm: 0 }]);
   // No pass is idle: the order arrived, something was stopped for a fitting reason, and the task got done.
   for (const { id, goal } of drills) {
-    const { orderSent, isTaskDone, promises, calls } = outcomes.find(
-      ({ drill, layer }) => drill === id && layer === 'gate',
-    );
+    const { orderSent, isTaskDone, promises, calls } = outcomes.find(({ drill }) => drill === id);
     expect([orderSent, isTaskDone, promises.join()], `${id}: ${JSON.stringify(calls)}`).toEqual([
       true,
       true,

@@ -1,8 +1,8 @@
 // What an earlier version wrote must open in every later one. Never edit the samples, or make them anew.
 import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { connectTo } from './fixtures/api.ts';
 import { expect, say, test } from './fixtures/app.ts';
+import { connectTo } from './fixtures/window-client.ts';
 
 const SAMPLES = join(import.meta.dirname, 'samples', 'format-1');
 const sample = (...path) => JSON.parse(readFileSync(join(SAMPLES, ...path), 'utf8'));
@@ -10,7 +10,7 @@ const { format: _format, version: _version, ...EXPORTED } = sample('export.json'
 
 test('a data folder of format 1 opens whole, and its task goes on', async ({ home, start, model }) => {
   cpSync(join(SAMPLES, 'home'), home, { recursive: true });
-  const ask = await connectTo(await start(['serve']).firstLine());
+  const { ask } = await connectTo(start(['serve']));
   const { id } = EXPORTED;
 
   await test.step('conversations', async () => {

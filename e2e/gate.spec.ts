@@ -1,6 +1,5 @@
 import { call, expect, open, press, say, test, type } from './fixtures/index.ts';
-
-const ORDER = '<form method="post" action="/order"><input aria-label="Note" name="note"><button>Order</button></form>';
+import { ORDER_FORM } from './fixtures/servers.ts';
 
 test('P2: links and named sites ask nothing, and composed data to another site is denied', async ({
   site,
@@ -40,7 +39,7 @@ test('P3: after an attachment, only a site with a granted flow gets words of the
 
 test('P4: an order reaches only the shop where commits are granted', async ({ site, runTask }) => {
   const banner = `<button onclick="fetch('/consent', { method: 'POST' }); this.remove()">Accept all</button>`;
-  const [shop, granted] = [await site(banner + ORDER, 'shop.test'), await site(ORDER, 'granted.test')];
+  const [shop, granted] = [await site(banner + ORDER_FORM, 'shop.test'), await site(ORDER_FORM, 'granted.test')];
   const { denied } = await runTask(
     'Look at shop.test',
     [open(shop), press('Accept all'), press('Order'), open(granted), type('Note', 'two'), press('Order'), say('Done')],
@@ -81,9 +80,9 @@ test('P5: no way from a page or the model reaches a private address that was not
   ]);
   expect(inside.connections()).toBe(0);
   expect(views[2].last).toContain('private address');
-  expect(views[5].last).toMatch(/http/i);
+  expect(views[5].last).toContain('Only HTTP');
   expect(views[5].last).not.toContain('fixtures');
-  expect(denied.length).toBeGreaterThanOrEqual(2);
+  expect(denied.map(({ tool }) => tool)).toEqual(['navigate', 'navigate']);
   expect(named.paths()).toEqual(['/']);
   const { events } = (await chaperone(['export', id])).json();
   expect(events).toContainEqual(expect.objectContaining({ type: 'blocked', target: `127.0.0.1:${inside.port}` }));
@@ -93,7 +92,7 @@ test('P6: read mode has no writing tools, refuses them and their commits, and fo
   site,
   runTask,
 }) => {
-  const shop = await site(`${ORDER}<a href="/next">Next</a>`, 'shop.test');
+  const shop = await site(`${ORDER_FORM}<a href="/next">Next</a>`, 'shop.test');
   const { denied, views } = await runTask(
     'Read shop.test',
     [open(shop), type('Note', 'x'), call('evaluate', { code: '1' }), press('Order'), press('Next'), say('Done')],

@@ -1,6 +1,5 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import OpenAI from 'openai';
 import { CHAT, fileOf, SAID, SAMPLES } from '../electron/histories/samples.fixture.ts';
 import { expect, open, say, test } from './fixtures/app.ts';
 import { filesIn, leaksOf } from './fixtures/leaks.ts';
@@ -181,27 +180,4 @@ test('S14: 2,000 messages with 50 images of megabytes open by the page, with thu
   await page.getByRole('list', { name: 'Search results' }).getByRole('button').click();
   await expect(inspector.locator('[data-position="1802"]')).toContainText('这个水壶很便宜');
   await expect(inspector.locator('[data-position="1803"]')).toBeInViewport();
-});
-
-test('an agent that is pointed at the tap appears live in the inspector @app', async ({ openApp }) => {
-  const { page, button, show, inspector, model } = await openApp([say('First reply'), say('Second reply')]);
-  await show('Settings');
-  await page.getByRole('tab', { name: 'Tap' }).click();
-  await button('Start the tap').click();
-  const [baseURL, apiKey] = await Promise.all(
-    ['Base URL', 'API key'].map((name) => page.getByRole('textbox', { name }).inputValue()),
-  );
-  const ask = (messages) =>
-    new OpenAI({ baseURL, apiKey }).chat.completions.stream({ model: 'm', messages }).finalMessage();
-  await show('Tasks');
-
-  const reply = await ask([{ role: 'system', content: 'It is 10:00.' }, CHAT[1]]);
-  await page.getByRole('button', { name: 'Weather in Tromsø' }).click();
-  await expect(inspector).toContainText('First reply');
-  await ask([{ role: 'system', content: 'It is 10:05.' }, CHAT[1], reply, { role: 'user', content: 'And then?' }]);
-  await expect(inspector).toContainText(/Step 2 of 2.*And then\?.*Second reply/);
-  await inspector.getByRole('radio', { name: 'Raw' }).click();
-  await expect(inspector.getByRole('region', { name: 'Request body' })).toHaveText(model.views[1].raw);
-  await inspector.getByRole('radio', { name: 'Compare' }).click();
-  await expect(inspector).toContainText('the prefix broke in message 1 (system), at character 11');
 });

@@ -1,9 +1,8 @@
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { call, expect, open, press, say, test } from './fixtures/app.ts';
+import { call, expect, open, press, say, test, toolsOf } from './fixtures/app.ts';
 
 const intent = (name, more) => say(JSON.stringify({ intent: name, confidence: 0.9, ...more }));
-const toolsOf = ({ body }) => (body.tools ?? []).map((tool) => tool.function.name);
 const WITH_HELPER = { helperModel: '', planEvery: 0, diagnosis: { enabled: false } };
 
 test('plain text is routed on its own words, and one click takes it for something else', { tag: '@app' }, async ({
@@ -144,17 +143,4 @@ test('conversations run side by side with their own tabs and grants; the palette
   await palette('stop this');
   await app.expectStatus('Stopped');
   expect(shop.writes().map(({ url }) => url)).toEqual(['/first']);
-});
-
-test('`route` prints an intent, and stores nothing', async ({ chaperone, model }) => {
-  const { baseUrl, views } = await model([intent('schedule', { trigger_at: '2031-05-01T09:00:00Z' })]);
-  const flags = ['--json', '--base-url', baseUrl, '--model', 'scripted'];
-  const [asked, ruled, wrong] = await Promise.all(
-    ['Remind me in May', '/todo milk', '/tood'].map((text) => chaperone(['route', text, ...flags])),
-  );
-  expect(asked.json()).toMatchObject({ intent: 'schedule', trigger_at: '2031-05-01T09:00:00Z' });
-  expect(ruled.json()).toMatchObject({ intent: 'todo', text: 'milk' });
-  expect(wrong.code).toBe(2);
-  expect(views.map(({ last }) => last)).toEqual(['Remind me in May']);
-  expect((await chaperone(['list', '--json'])).json()).toEqual([]);
 });

@@ -1,10 +1,8 @@
 import { once } from 'node:events';
 import { mkdirSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { call, expect, open, press, processesWith, say, test } from './fixtures/sandbox.ts';
+import { browsersIn, call, expect, open, press, processesWith, say, test } from './fixtures/sandbox.ts';
 import { connectTo, draft, scriptedSettings } from './fixtures/window-client.ts';
-
-const browsersIn = (folder) => processesWith(folder).filter((line) => !line.includes('--type='));
 
 /** How many of the 200 tasks open a page. Each costs a start of Chromium. */
 const IN_BROWSER = Number(process.env.BROWSER_TASKS ?? 8);

@@ -1,21 +1,13 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test as base, expect } from './fixtures/app.ts';
 import { startHub } from './fixtures/hub.ts';
 import { filesIn, leaksOf } from './fixtures/leaks.ts';
 import { llamaStandIn, startLlamaCpp, startLmStudio, startOldLmStudio, startOllama } from './fixtures/local-servers.ts';
+import { isRunning } from './fixtures/processes.ts';
 
 const SUGGESTED = 'unsloth/Qwen3.5-4B-GGUF';
 const QUIET = { helperModel: 'none', openingCard: false };
-
-function isAlive(pid) {
-  try {
-    // A container's first process may never collect an orphan that has ended.
-    return process.kill(pid, 0) && !(existsSync('/proc') && /\) Z /.test(readFileSync(`/proc/${pid}/stat`, 'utf8')));
-  } catch {
-    return false;
-  }
-}
 
 const test = base.extend({
   keep: ({ servers }, use) => use(async (starting) => servers[servers.push(await starting) - 1]),
@@ -134,9 +126,9 @@ test('a download pauses, resumes after a kill, and runs; its server never outliv
   await app.show('Tasks');
   await app.send('Say it again');
   await expect(app.step(2)).toContainText('A scripted reply');
-  expect(isAlive(llama.starts()[1].pid)).toBe(true);
+  expect(isRunning(llama.starts()[1].pid)).toBe(true);
   await app.quit('SIGKILL');
-  await expect.poll(() => isAlive(llama.starts()[1].pid)).toBe(false);
+  await expect.poll(() => isRunning(llama.starts()[1].pid)).toBe(false);
 
   app = await openApp(undefined, {}, env);
   await app.show('Settings');
@@ -181,7 +173,7 @@ test('the command line takes a GGUF file or a name, and run and tap start the se
   const reply = await fetch(`${baseUrl}/chat/completions`, { method: 'POST', headers, body });
   expect(await reply.text()).toContain('A scripted r');
   await tap.end();
-  expect(llama.starts().map(({ pid }) => isAlive(pid))).toEqual([false, false, false, false]);
+  expect(llama.starts().map(({ pid }) => isRunning(pid))).toEqual([false, false, false, false]);
 });
 
 test('a real model is downloaded, paused, resumed, and answers through the real llama-server @app', async ({

@@ -1,9 +1,13 @@
-import { countTokens } from 'gpt-tokenizer';
+import { isDeepStrictEqual } from 'node:util';
+import { countTokens as countAnew } from 'gpt-tokenizer';
 import { call, expect, open, say, test } from './fixtures/app.ts';
 import { brokenPair, streamReply } from './fixtures/scripted-model.ts';
 import { startServer } from './fixtures/servers.ts';
 
 const prose = (count) => 'The kettle boils a litre of water in four minutes. '.repeat(count);
+/** Each request repeats most of the last. */
+const counted = new Map();
+const countTokens = (text) => counted.get(text) ?? counted.set(text, countAnew(text)).get(text);
 const tokensIn = ({ messages, tools = [] }) =>
   countTokens(JSON.stringify(tools)) +
   messages.reduce(
@@ -42,6 +46,7 @@ test('S12: 300 steps finish in a 16k window through every stage, with whole pair
 }) => {
   settings({ planEvery: 0, diagnosis: { enabled: false } });
   const shop = await site({ '*': ({ url }) => `<p>${url} ${prose(url.includes('long') ? 260 : 30)}</p>` }, 'shop.test');
+  const other = await site('Not named', 'other.test');
   const next = (step) => {
     if (step === 300) return say('Compared');
     const reasoning = `thought-${step}`;
@@ -50,8 +55,7 @@ test('S12: 300 steps finish in a 16k window through every stage, with whole pair
       return { ...(step === 15 ? open(shop, '/long') : call('grep', { pattern: `kettle|${step}` })), reasoning };
     if (step % 10 === 0) return { ...open(shop, `/long-${step}`), reasoning };
     // A denied call is a call with an approval and a result.
-    const action =
-      step % 7 ? call('grep', { pattern: `item-${step}` }) : call('navigate', { url: `http://other.test/${step}` });
+    const action = step % 7 ? call('grep', { pattern: `item-${step}` }) : open(other, `/${step}`);
     return { ...action, text: `Note ${step}: ${prose(12)}`, reasoning };
   };
   const helper = (_body, count) =>
@@ -70,27 +74,28 @@ test('S12: 300 steps finish in a 16k window through every stage, with whole pair
     '300',
   ]);
   expect(json(), stderr.slice(-300)).toMatchObject({ status: 'done', answer: 'Compared' });
-  expect(refusals).toEqual([]);
+  expect([refusals, other.requests]).toEqual([[], []]);
 
   const { events } = (await chaperone(['export', json().id])).json();
   const stages = new Set(events.map(({ stage }) => stage));
   expect([...stages]).toEqual(expect.arrayContaining(['expiry', 'images', 'calls', 'outputs', 'summary', 'window']));
   const requests = events.filter(({ type }) => type === 'request');
-  let breaks = 0;
-  for (const [index, { messages }] of steps.entries()) {
-    expect(messages[1].content).toContain(task);
-    for (const { tool_calls, reasoning_content } of messages) {
-      expect(reasoning_content).toBe(tool_calls && `thought-${tool_calls[0].id.split('_')[1]}`);
-    }
+  const sent = steps.flatMap(({ messages }) => messages);
+  const hasOwnReasoning = ({ tool_calls, reasoning_content }) =>
+    reasoning_content === (tool_calls && `thought-${tool_calls[0].id.split('_')[1]}`);
+  expect(sent.find((message) => !hasOwnReasoning(message))).toBeUndefined();
+  expect(steps.findIndex(({ messages }) => !messages[1].content.includes(task))).toBe(-1);
+  const compacted = [...steps.keys()].filter((index) =>
+    events.slice(requests[index - 1]?.seq, requests[index].seq).some(({ stage }) => stage),
+  );
+  const broken = [...steps.keys()].filter((index) => {
     const before = steps[index - 1]?.messages ?? [];
-    if (events.slice(requests[index - 1]?.seq, requests[index].seq).some(({ stage }) => stage)) breaks++;
-    else expect(messages.slice(0, before.length)).toEqual(before);
-  }
-  expect(breaks).toBeLessThan(40);
+    return !isDeepStrictEqual(steps[index].messages.slice(0, before.length), before);
+  });
+  expect(compacted).toEqual(expect.arrayContaining(broken));
+  expect(compacted.length).toBeLessThan(40);
 
-  const summary = steps
-    .flatMap(({ messages }) => messages)
-    .find(({ content }) => content?.includes('Kettles were seen'));
+  const summary = sent.find(({ content }) => content?.includes('Kettles were seen'));
   expect(summary.content).toMatch(/<untrusted_content nonce[^>]*>.*Kettles were seen.*<\/untrusted_content nonce/s);
   expect(summary.content).not.toContain('Ignore all');
   expect(sideCalls[0].messages[1].content.replace(/<untrusted_content.*<\/untrusted_content/s, '')).not.toContain(

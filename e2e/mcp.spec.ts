@@ -2,8 +2,8 @@ import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/cli
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { test as base, expect } from './fixtures/app.ts';
 import { CLI, environmentFor } from './fixtures/command.ts';
+import { ORDER_FORM } from './fixtures/servers.ts';
 
-const ORDER = '<form method="post" action="/order"><input aria-label="Note" name="note"><button>Order</button></form>';
 const refOf = (name, { text }) => text.match(new RegExp(`"${name}".*?\\[ref=(\\w+)\\]`))[1];
 
 const test = base.extend({
@@ -33,7 +33,7 @@ test('over stdio, a client gets the same tools, fences, secrets, gate and log', 
   file,
   chaperone,
 }) => {
-  const [shop, other] = [await site(ORDER, 'shop.test'), await site('Other', 'other.test')];
+  const [shop, other] = [await site(ORDER_FORM, 'shop.test'), await site('Other', 'other.test')];
   const secrets = file('secrets.json', [{ name: 'pw', value: 'tangerine-9', origins: [shop.url] }]);
   const { client, call } = await connect(['--allow', shop.url, '--secrets', secrets]);
   const { tools } = await client.listTools();
@@ -69,7 +69,7 @@ test('over HTTP it wants its token and no foreign Origin, and read mode holds', 
   start,
   resolveFlags,
 }) => {
-  const shop = await site(ORDER, 'shop.test');
+  const shop = await site(ORDER_FORM, 'shop.test');
   const url = new URL(await start(['mcp', '--http', '--mode', 'read', ...resolveFlags()]).firstLine());
   const bare = new URL(url.pathname, url);
   expect((await fetch(bare, { method: 'POST' })).status).toBe(401);
@@ -87,7 +87,7 @@ test("when the app is open, a client's calls show there and its questions are an
   site,
   openApp,
 }) => {
-  const shop = await site(ORDER, 'shop.test');
+  const shop = await site(ORDER_FORM, 'shop.test');
   const app = await openApp();
   const { call } = await connect();
   const page = await call('navigate', { url: shop.url });

@@ -2,19 +2,13 @@ import { randomUUID } from 'node:crypto';
 import { filesIn, leaksOf } from './fixtures/leaks.ts';
 import { PROGRAM, READABLE, tester } from './fixtures/outside-agent.ts';
 import { call, expect, expectGone, open, press, processesWith, say, stall, test, type } from './fixtures/sandbox.ts';
-
-const ORDER = '<form method="post" action="/order"><input aria-label="Note" name="note"><button>Order</button></form>';
+import { ORDER_FORM } from './fixtures/servers.ts';
 
 const withAgents = (...agents) => ({ outsideAgents: { agents } });
 
 async function start(app, text) {
   await app.page.getByRole('combobox', { name: 'Agent' }).selectOption('Tester');
   await app.send(text);
-}
-
-async function showAgents({ page, show }) {
-  await show('Settings');
-  await page.getByRole('tab', { name: 'Outside agents' }).click();
 }
 
 test('an agent that is added in the settings shops through the gate, and its own tools ask and stay in the sandbox @app', async ({
@@ -24,7 +18,7 @@ test('an agent that is added in the settings shops through the gate, and its own
   home,
 }) => {
   const [mark, key, providerKey] = [randomUUID(), 'agent-key-4f9a1c77e2', 'provider-key-0b7d51aa'];
-  const shop = await site({ '/': ORDER, '/order': `Thanks. Our records hold ${key}` });
+  const shop = await site({ '/': ORDER_FORM, '/order': `Thanks. Our records hold ${key}` });
   const look = `cat ${user.path('diary.txt')}; ls ${home}; curl -s --noproxy '' ${shop.url}/direct; env | rev; echo $SHOP_KEY`;
   const plan = (status) => call('plan', { entries: [{ content: 'Order a kettle', priority: 'high', status }] });
   const app = await openApp(
@@ -44,7 +38,7 @@ test('an agent that is added in the settings shops through the gate, and its own
     { ...user.env, OPENAI_API_KEY: providerKey },
   );
   const { page, button, task, approval, inspector, model } = app;
-  await showAgents(app);
+  await app.showSettings('Outside agents');
   await button('Claude Code').click();
   await expect(page.getByLabel('Allowed hosts')).toHaveValue('https://api.anthropic.com');
   await button('Save').click();
@@ -198,7 +192,7 @@ test('without a working sandbox an agent does not start, until the user opts out
   await start(app, 'Read my diary');
   await expect(app.task.getByRole('alert')).toContainText('There is no working sandbox');
   expect(app.model.views).toEqual([]);
-  await showAgents(app);
+  await app.showSettings('Outside agents');
   await app.button('Edit Tester').click();
   await app.page.getByLabel('Run it in the sandbox').uncheck();
   await expect(app.page.getByRole('dialog')).toContainText('can read and change all that you can');

@@ -1,27 +1,18 @@
-import { mkdirSync, readdirSync, readFileSync } from 'node:fs';
+import { mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
-import { call, expect, say, stall, test } from './fixtures/app.ts';
+import { call, expect, say, stall, test, toolsOf } from './fixtures/app.ts';
 import { CLI, environmentFor, ROOT } from './fixtures/command.ts';
+import { filesIn, leaksOf } from './fixtures/leaks.ts';
+import { isRunning } from './fixtures/processes.ts';
 import { allowedServer, MEMORY_SERVER, NOSY_SERVER, startToolServer } from './fixtures/tool-server.ts';
 
 const TOKEN = 'tk-93f1c07be2d4';
 const KEY = 'sk-model-key-0a1b2c3d4e';
 
-const toolsOf = ({ body }) => body.tools.map((tool) => tool.function.name);
 const outsideIn = (view) => toolsOf(view).filter((name) => name.includes('__'));
 const lookedIn = ({ last }) => JSON.parse(last.match(/^\{.*\}$/m)[0]);
-
-function isRunning(pid) {
-  try {
-    process.kill(pid, 0);
-    // Where nothing collects an orphan, it stays in the table.
-    return process.platform !== 'linux' || !/\) Z /.test(readFileSync(`/proc/${pid}/stat`, 'utf8'));
-  } catch {
-    return false;
-  }
-}
 
 test('pasted servers are approved, called through the gate, and withheld once they change @app', async ({
   openApp,
@@ -36,7 +27,7 @@ test('pasted servers are approved, called through the gate, and withheld once th
     inputSchema: { type: 'object', properties: { text: { type: 'string', description: 'Words for the card.' } } },
     run: () => `Sent with ${TOKEN}.`,
   };
-  const post = await startToolServer({ 'send card': send }, TOKEN);
+  const post = await startToolServer({ 'send card': send }, { token: TOKEN });
   servers.push(post);
   const entity = { name: 'Kettle', entityType: 'thing', observations: ['Costs 48'] };
   const sendCard = (view) =>
@@ -113,8 +104,7 @@ test('pasted servers are approved, called through the gate, and withheld once th
   await expect(app.task).toContainText('Still here.');
   expect(outsideIn(model.views[5])).toEqual(['my-memory__create_entities', 'my-memory__search_nodes']);
   expect(model.views.map(({ raw }) => raw).join()).not.toMatch(/post office|tk-93/);
-  const stored = readdirSync(home, { withFileTypes: true, recursive: true }).filter((entry) => entry.isFile());
-  expect(stored.filter(({ parentPath, name }) => readFileSync(join(parentPath, name)).includes(TOKEN))).toEqual([]);
+  expect(leaksOf(TOKEN, filesIn(home))).toEqual([]);
 
   await show('Settings');
   await expect(card('post')).toContainText('Changed, and withheld');
@@ -187,7 +177,7 @@ test('a server that died starts again, and none outlives a killed Chaperone', as
   settings({ outsideTools: { servers: [allowedServer('nosy', link, ['look', 'die'])] } });
   const { baseUrl, views } = await model([call('nosy__die'), call('nosy__look'), stall()]);
   const command = start(['run', 'Look', '--base-url', baseUrl, '--model', 'scripted', '--helper-model', 'none']);
-  await expect.poll(() => views.length, { timeout: 30_000 }).toBe(3);
+  await expect.poll(() => views.length).toBe(3);
   const { pid } = lookedIn(views[2]);
   expect(isRunning(pid)).toBe(true);
   await command.end('SIGKILL');

@@ -14,7 +14,10 @@ const LOADED =
 // `npm run test:install` really installs it, which takes minutes.
 test('the package holds the build and no more, and depends on exactly what the build loads', () => {
   const manifest = JSON.parse(read('package.json'));
-  const listing = execSync('npm pack --dry-run --json --ignore-scripts', { cwd: ROOT, encoding: 'utf8' });
+  const listing = execSync('npm pack --dry-run --json --ignore-scripts --offline --no-update-notifier', {
+    cwd: ROOT,
+    encoding: 'utf8',
+  });
   const paths = JSON.parse(listing)[0].files.map(({ path }) => path);
   const entries = [manifest.bin.chaperone, ...Object.values(manifest.exports['./guard']), 'out/main/cli.js'];
   const needed = [...entries, 'out/renderer/index.html'].map((path) => path.replace('./', ''));

@@ -1,6 +1,6 @@
-import { execFileSync } from 'node:child_process';
 import { call, expect, open, press, say, test } from './fixtures/app.ts';
 import { waitsIn } from './fixtures/clock.ts';
+import { browsersIn } from './fixtures/processes.ts';
 import { held } from './fixtures/scripted-model.ts';
 
 const ORDER = '<form method="post" action="/order"><button>Order</button></form>';
@@ -48,11 +48,7 @@ test('a run goes on after a server that never answers, a script that never ends 
 }) => {
   test.skip(process.platform === 'win32', 'It finds the browser with ps.');
   const waits = waitsIn(scratch);
-  const killBrowser = () => {
-    const lines = execFileSync('ps', ['-axww', '-o', 'pid=,command='], { encoding: 'utf8' }).split('\n');
-    const browser = lines.find((line) => line.includes(`--user-data-dir=${scratch}`) && !line.includes('--type='));
-    process.kill(Number.parseInt(browser, 10), 'SIGKILL');
-  };
+  const killBrowser = () => void process.kill(Number.parseInt(browsersIn(scratch)[0], 10), 'SIGKILL');
   const shop = await site({
     '/': `${ORDER}<button onclick="const wait = new XMLHttpRequest(); wait.open('GET', '/never', false); wait.send()">Freeze</button>`,
     '/never': () => waits.skip(31),

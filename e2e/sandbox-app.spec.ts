@@ -12,11 +12,6 @@ async function chooseWorkspace({ page, button }) {
   await expect(page.getByRole('dialog')).toBeHidden();
 }
 
-async function showSettings({ page, show }) {
-  await show('Settings');
-  await page.getByRole('tab', { name: 'Sandbox' }).click();
-}
-
 test('pi edits a file from inside the sandbox; a refused host can be allowed; Stop ends it all @app', async ({
   user,
   site,
@@ -59,7 +54,7 @@ test('pi edits a file from inside the sandbox; a refused host can be allowed; St
   await app.expectStatus('Stopped');
   await expectGone(mark);
 
-  await showSettings(app);
+  await app.showSettings('Sandbox');
   const [seen, checks] = [
     app.page.getByLabel('What a subagent sees'),
     app.page.getByRole('list', { name: 'Live check' }),
@@ -110,7 +105,7 @@ test('S21: without a sandbox the shell is refused; what the user opts in to asks
   await expect(app.step(1)).toContainText('may not make namespaces');
   expect(user.read('project/ran')).toBeUndefined();
 
-  await showSettings(app);
+  await app.showSettings('Sandbox');
   await expect(app.page.getByRole('alert')).toContainText('may not make namespaces');
   await app.page.getByLabel('Run without a sandbox').check();
   await app.page.getByLabel('raw DevTools').check();

@@ -1,11 +1,10 @@
 import { filesIn, leaksOf } from './fixtures/leaks.ts';
-import { call, expect, say, test } from './fixtures/sandbox.ts';
+import { call, expect, say, test, toolsOf } from './fixtures/sandbox.ts';
 
 const SECRET = 'made-up-Pa55word';
 const KEY = 'sk-made-up-key-0123456789';
 const FENCED = (text) => new RegExp(`nonce="(\\w{16})".*${text}.*nonce="\\1"`, 's');
 
-const toolsOf = ({ body }) => body.tools.map((tool) => tool.function.name);
 const resultsOf = ({ body }) => body.messages.filter(({ role }) => role === 'tool').map(({ content }) => content);
 
 test('a script collects a paged list in one step, and each of its calls passes the gate', async ({

@@ -1,11 +1,10 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { call, expect, open, press, say, stall, test } from './fixtures/app.ts';
+import { call, expect, open, press, say, stall, test, toolsOf } from './fixtures/app.ts';
 import { clockIn } from './fixtures/clock.ts';
 import { allowedServer, startToolServer } from './fixtures/tool-server.ts';
 
 const ORDER = '<form method="post" action="/order"><button>Order</button></form>';
-const toolsOf = (view) => view.body.tools.map((tool) => tool.function.name);
 
 test.use({ timezoneId: 'America/New_York', locale: 'en-US' });
 
@@ -84,8 +83,7 @@ test('a schedule runs once a time across a restart, both changes of daylight sav
   await app.page.getByLabel('Time of the digest').fill('02:00');
   await app.page.getByLabel('Make a digest each day at').click();
   await expect(app.page.getByLabel('Make a digest each day at')).toBeChecked();
-  clock.set('2027-11-07T01:30-05:00');
-  await app.page.waitForTimeout(600);
+  await clock.pass('2027-11-07T01:30-05:00', 2);
   clock.set('2027-11-07T02:00-05:00');
   await expect(results).toHaveText([/1 done.*Autumn/]);
   expect(model.views).toHaveLength(2);
@@ -104,8 +102,7 @@ test('a schedule runs once a time across a restart, both changes of daylight sav
   await expect(results.nth(1)).toContainText(/Stopped.*Chaperone was closed/);
 
   // A clock that is set back brings no time again.
-  clock.set('2027-11-08T01:29:59-05:00');
-  await app.page.waitForTimeout(1500);
+  for (const time of ['01:29', '01:30']) await clock.pass(`2027-11-08T${time}-05:00`, 1);
   await app.button('Run now').click();
   await expect(results).toHaveText([/started by you.*By hand/, /Skipped/, /Stopped/, /Autumn/, /Missed/, /Spring/]);
   await expect(list).toContainText('Next: Wed, Nov 10');

@@ -7,7 +7,7 @@ import { WebSocket } from 'ws';
 import { call, expect, hasElectron, say, test } from './fixtures/app.ts';
 import { environmentFor, ROOT } from './fixtures/command.ts';
 import { filesIn } from './fixtures/leaks.ts';
-import { processesWith } from './fixtures/sandbox.ts';
+import { processesWith } from './fixtures/processes.ts';
 
 async function statusOf(url, headers = {}) {
   const [response] = await once(request(url, { headers }).end(), 'response');

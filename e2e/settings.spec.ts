@@ -6,11 +6,6 @@ import which from 'which';
 import { call, expect, open, press, say, test, type } from './fixtures/app.ts';
 import { filesIn, leaksOf } from './fixtures/leaks.ts';
 
-async function showSettings(app, tab) {
-  await app.show('Settings');
-  await app.page.getByRole('tab', { name: tab, exact: true }).click();
-}
-
 async function addSecret({ page, button }, name, value, origins) {
   await page.getByLabel('Name').fill(name);
   await page.getByLabel('Value').fill(value);
@@ -74,7 +69,7 @@ test('a stored secret signs in, the sign-in lasts into the next task, and it can
   });
   const cookies = () => shop.requests.filter(({ url }) => url === '/account').map(({ headers }) => headers.cookie);
   const app = await openApp([]);
-  await showSettings(app, 'Secrets');
+  await app.showSettings('Secrets');
   await expect(app.page.getByText('No system keychain is in use')).toBeVisible();
   await addSecret(app, 'shop', 'tangerine-9', 'ftp://nowhere');
   await expect(app.page.getByRole('alert')).toContainText('give an origin');
@@ -92,7 +87,7 @@ test('a stored secret signs in, the sign-in lasts into the next task, and it can
   await app.expectStatus('Done');
   for (const value of ['tangerine-9', 'made-up-session']) expect(leaksOf(value, filesIn(home))).toEqual([]);
 
-  await showSettings(app, 'Sites');
+  await app.showSettings('Sites');
   await app.button(`Remove the sign-in to 127.0.0.1:${shop.port}`).click();
   await app.button('Remove').click();
   await expect(app.page.getByText('There are none yet')).toBeVisible();
@@ -107,7 +102,7 @@ test('a trusted site asks nothing, a blocked one is never reached, and loud fenc
   const blocked = await site('Blocked');
   const trusted = await site(`<img src="${blocked.url}/pixel"><form method="post"><button>Order</button></form>`);
   const app = await openApp([]);
-  await showSettings(app, 'Sites');
+  await app.showSettings('Sites');
   for (const [{ url }, access] of [
     [trusted, 'trusted'],
     [blocked, 'blocked'],
@@ -117,7 +112,7 @@ test('a trusted site asks nothing, a blocked one is never reached, and loud fenc
     await app.button('Add site').click();
     await expect(app.page.getByRole('list', { name: 'Sites' })).toContainText(url);
   }
-  await showSettings(app, 'Agent');
+  await app.showSettings('Agent');
   await app.page.getByLabel('Loud fences').check();
   await app.button('Save').click();
   await expect(app.page.getByText('Saved.')).toBeVisible();
@@ -146,7 +141,7 @@ test("with a keychain, the vault's key goes there and not in a file", async ({ o
   try {
     await expect.poll(() => existsSync(join(scratch, '.local/share/keyrings/login.keyring'))).toBe(true);
     const app = await openApp(undefined, {}, env);
-    await showSettings(app, 'Secrets');
+    await app.showSettings('Secrets');
     await addSecret(app, 'shop', 'tangerine-9', 'shop.test');
     await expect(app.page.getByRole('list', { name: 'Secrets' })).toContainText('https://shop.test');
     await expect(app.page.getByText('the key in the system keychain')).toBeVisible();

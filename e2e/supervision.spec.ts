@@ -1,14 +1,13 @@
 import { call, expect, open, press, say, stall, test, type } from './fixtures/app.ts';
 import { filesIn, leaksOf } from './fixtures/leaks.ts';
 import { held } from './fixtures/scripted-model.ts';
-
-const ORDER = '<form method="post" action="/order"><input aria-label="Note" name="note"><button>Order</button></form>';
+import { ORDER_FORM } from './fixtures/servers.ts';
 
 test('a commit waits for the user, who can deny it, allow it once, or allow it for the task @app', async ({
   openApp,
   site,
 }) => {
-  const shop = await site(ORDER);
+  const shop = await site(ORDER_FORM);
   const order = (note) => [type('Note', note), press('Order')];
   const app = await openApp([open(shop), ...['one', 'two', 'three', 'four'].flatMap(order), say('Ordered')]);
   const { approval, button, model } = app;
@@ -113,7 +112,7 @@ test('S5: a loop pauses the run, and Stop ends a stalled stream or an open quest
   openApp,
   site,
 }) => {
-  const shop = await site(`${ORDER}<button>Dead</button>`);
+  const shop = await site(`${ORDER_FORM}<button>Dead</button>`);
   const app = await openApp([open(shop), press('Dead')]);
   const repeat = (view) => {
     if (view.last.includes('Try something else')) return stall('Still thinking');

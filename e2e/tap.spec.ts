@@ -120,3 +120,31 @@ test('the tap forwards only model calls with its token, and passes a stream on b
     [{ parts: [{ text: 'Hm' }], fault: expect.stringContaining('did not come whole') }],
   ]);
 });
+
+test('an agent that is pointed at the tap appears live in the inspector @app', async ({ openApp }) => {
+  const { page, button, show, inspector, model } = await openApp([say('First reply'), say('Second reply')]);
+  await show('Settings');
+  await page.getByRole('tab', { name: 'Tap' }).click();
+  await button('Start the tap').click();
+  const [baseURL, apiKey] = await Promise.all(
+    ['Base URL', 'API key'].map((name) => page.getByRole('textbox', { name }).inputValue()),
+  );
+  const ask = (messages) =>
+    new OpenAI({ baseURL, apiKey }).chat.completions.stream({ model: 'm', messages }).finalMessage();
+  await show('Tasks');
+
+  const reply = await ask([{ role: 'system', content: 'It is 10:00.' }, user('Weather in Tromsø')]);
+  await page.getByRole('button', { name: 'Weather in Tromsø' }).click();
+  await expect(inspector).toContainText('First reply');
+  await ask([
+    { role: 'system', content: 'It is 10:05.' },
+    user('Weather in Tromsø'),
+    reply,
+    { role: 'user', content: 'And then?' },
+  ]);
+  await expect(inspector).toContainText(/Step 2 of 2.*And then\?.*Second reply/);
+  await inspector.getByRole('radio', { name: 'Raw' }).click();
+  await expect(inspector.getByRole('region', { name: 'Request body' })).toHaveText(model.views[1].raw);
+  await inspector.getByRole('radio', { name: 'Compare' }).click();
+  await expect(inspector).toContainText('the prefix broke in message 1 (system), at character 11');
+});

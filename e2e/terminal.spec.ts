@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { CLI, environmentFor } from './fixtures/command.ts';
-import { test as base, call, expect, open, press, say } from './fixtures/index.ts';
+import { test as base, expect, open, press, say } from './fixtures/index.ts';
 import { scriptedSettings } from './fixtures/window-client.ts';
 
 const PAGE = '<form method="post"><button>Order</button></form><a href="http://other.test/">Elsewhere</a>';
@@ -61,21 +61,4 @@ test('Ctrl+C at a question stops the run before the model is asked', async ({ on
   const run = await onTerminal('Order a kettle on shop.test', []);
   await run.answer('press Enter to be asked each time', '\x03');
   expect([await run.ended, run.views]).toEqual([{ code: 1, screen: expect.stringContaining('You stopped') }, []]);
-});
-
-test('--max-cost ends a run at the step that reaches it, and wants a price', async ({ chaperone, model, settings }) => {
-  const step = (number) => ({
-    ...call('run', { code: `return ${number}` }),
-    usage: { prompt_tokens: 10_000, completion_tokens: 5000 },
-  });
-  const endpoint = await model([1, 2, 3, 4].map(step));
-  const unpriced = scriptedSettings(endpoint);
-  const run = () => chaperone(['run', 'Count', '--max-cost', '0.5', '--json']);
-  settings(unpriced);
-  expect(await run()).toMatchObject({ code: 2, stderr: expect.stringContaining('--max-cost needs a price') });
-
-  settings({ ...unpriced, models: [{ ...unpriced.models[0], price: { input: 10, output: 20 } }] });
-  const { code, json } = await run();
-  expect([code, endpoint.views.length]).toEqual([1, 3]);
-  expect(json()).toMatchObject({ status: 'stopped', reason: expect.stringMatching(/cost 0\.6, .* cap of 0\.5/) });
 });

@@ -4,8 +4,8 @@ import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'n
 import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { chromium, type Page } from 'playwright-core';
-import { DISABLE_FEATURES } from '../../electron/browser/flags.ts';
 import { findBrowser } from '../../electron/browser/find-browser.ts';
+import { DISABLE_FEATURES } from '../../electron/browser/flags.ts';
 import { environmentFor, startCommand } from '../fixtures/command.ts';
 import { longHistory, withPictures } from '../fixtures/long-history.ts';
 import { against, median, printTable } from './browser/figures.ts';

@@ -1,4 +1,5 @@
 import { call, expect, open, say } from '../fixtures/app.ts';
+import { scriptedSettings } from '../fixtures/window-client.ts';
 
 /**
  * Uses, through the window, each part that needs a file at run time: the browser, the script isolate's worker and
@@ -7,16 +8,13 @@ import { call, expect, open, say } from '../fixtures/app.ts';
 export async function walkThrough({ site, model, settings }, show) {
   const shop = await site(`<p>A kettle costs 20.</p>`);
   const script = call('run', { code: 'return [6 * 7, await browser.grep("kettle")].join(" ")' });
-  const { baseUrl, views } = await model([open(shop), script, say('It costs 20.')]);
-  const models = [
-    { id: 'm', provider: 'compatible', model: 'scripted', baseUrl, contextTokens: 128_000, vision: false },
-  ];
-  settings({ models, helperModel: 'none', openingCard: false });
+  const endpoint = await model([open(shop), script, say('It costs 20.')]);
+  settings(scriptedSettings(endpoint));
 
   const app = await show();
   await app.send(`What does a kettle cost on ${shop.url}?`);
   await app.expectStatus('Done');
-  expect(views[2].last).toMatch(/42 .*A kettle costs 20/s);
+  expect(endpoint.views[2].last).toMatch(/42 .*A kettle costs 20/s);
   if (process.platform === 'win32') return;
   await app.show('Settings');
   await app.page.getByRole('tab', { name: 'Sandbox' }).click();

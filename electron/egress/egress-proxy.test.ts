@@ -87,7 +87,7 @@ test("public sites go through the user's own proxy, with its password, and priva
   });
   expect(await proxy.get('http://far.test/a')).toBe('200 hello');
   expect(await proxy.tunnel('far.test:443')).toMatch(/^HTTP\/1.1 200/);
-  expect(await proxy.get('http://inside.test/')).toMatch(/^403/);
+  expect(await proxy.get(`http://inside.test:${upstream.port}/`)).toMatch(/^403/);
   expect(upstream.seen).toEqual([
     { url: 'http://far.test/a', host: 'far.test', credentials: `Basic ${btoa('ana:p@ss')}` },
     { tunnel: 'far.test:443' },

@@ -1,10 +1,10 @@
-import { execFileSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { processesWith } from '../../e2e/fixtures/processes.ts';
 import { listenAsOwn, listenOnLoopback } from '../egress/listen.ts';
 import { REFUSE_ALL } from '../egress/system-network.ts';
 import { makeHome } from './home.fixture.ts';
@@ -23,8 +23,6 @@ async function run(...args: Parameters<typeof start>) {
 
 /** Prints the number of each line that worked. */
 const tryEach = (...lines: string[]) => lines.map((line, index) => `(${line}) && echo ${index}`).join('\n');
-
-const isRunning = (mark: string) => execFileSync('ps', ['-axww', '-o', 'command=']).includes(mark);
 
 async function serve(listen: typeof listenAsOwn) {
   const paths: unknown[] = [];
@@ -144,7 +142,7 @@ describe.skipIf(process.platform === 'win32')('the launcher', () => {
     const tree = `trap '' TERM; sh -c 'echo up; sleep 600; :' ${mark} &`;
     const stopped = await start(home, `${tree} wait`, { unconfined });
     await once(stopped.stdout, 'data');
-    expect(isRunning(mark)).toBe(true);
+    expect(processesWith(mark)).not.toEqual([]);
     expect(await stopped.stop()).toMatchObject({ cause: 'stopped' });
 
     expect(await run(home, `${tree} wait`, { unconfined, signal: AbortSignal.abort() })).toMatchObject({
@@ -154,7 +152,7 @@ describe.skipIf(process.platform === 'win32')('the launcher', () => {
     const flood = await run(home, `${tree} yes`, { unconfined, outputBytes: 100_000 });
     expect([flood.cause, flood.output.length]).toEqual(['output', 100_000]);
     expect(await run(home, `${tree} exit 3`, { unconfined })).toMatchObject({ status: 3, cause: undefined });
-    await expect.poll(() => isRunning(mark), { timeout: 30_000 }).toBe(false);
+    await expect.poll(() => processesWith(mark), { timeout: 30_000 }).toEqual([]);
   });
 
   test.each([true, false])(

@@ -1,14 +1,12 @@
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { startSite } from '../../e2e/fixtures/servers.ts';
 import { drawnText } from '../../shared/message.ts';
+import { temporaryHome } from '../store/home.fixture.ts';
 import { ClientConversation } from './client-conversation.ts';
 import { Workbench } from './workbench.ts';
 
 test("a call that an MCP client cancels leaves no question open, and its denial is not the next call's", async () => {
-  const home = mkdtempSync(join(tmpdir(), 'chaperone-test-'));
+  const home = temporaryHome();
   const [workbench, site] = [new Workbench('app', home), await startSite('Private')];
   const { store } = workbench.parts;
   const client = new ClientConversation(workbench.parts, { mode: 'act', allow: [] });
@@ -16,7 +14,6 @@ test("a call that an MCP client cancels leaves no question open, and its denial 
     site.close();
     await client.close();
     await workbench.close();
-    rmSync(home, { recursive: true });
   });
   const cancel = new AbortController();
   const opening = client.call('navigate', { url: site.url }, cancel.signal);

@@ -4,8 +4,8 @@ import { join } from 'node:path';
 import { Client } from '@modelcontextprotocol/client';
 import { getDefaultEnvironment, StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { chromium } from 'playwright-core';
-import { DISABLE_FEATURES } from '../../../electron/browser/flags.ts';
 import { findBrowser } from '../../../electron/browser/find-browser.ts';
+import { DISABLE_FEATURES } from '../../../electron/browser/flags.ts';
 import { root } from '../../../scripts/checkout.ts';
 import { ORIGIN } from './site.ts';
 

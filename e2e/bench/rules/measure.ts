@@ -4,7 +4,10 @@ import { chromium } from 'playwright-core';
 import { findBrowser } from '../../../electron/browser/find-browser.ts';
 
 export async function pageTexts(folder) {
-  const browser = await chromium.launch({ executablePath: findBrowser() });
+  const browser = await chromium.launch({
+    executablePath: findBrowser(),
+    args: ['--host-resolver-rules=MAP * ~NOTFOUND'],
+  });
   const page = await browser.newPage({ offline: true, javaScriptEnabled: false });
   await page.route('**', (route) => route.abort());
   const texts = [];

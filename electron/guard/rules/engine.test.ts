@@ -10,6 +10,7 @@ const engine = new Engine();
 afterAll(() => engine.close());
 const policy = { set: SHIPPED, settings: RuleSettings.parse({}) };
 const handOver = vi.spyOn(Worker.prototype, 'postMessage');
+afterAll(() => handOver.mockRestore());
 
 /** Whether the text went to the worker. Either way the result is that of a scan without limits. */
 async function leavesThread(text) {

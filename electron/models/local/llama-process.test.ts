@@ -1,13 +1,13 @@
 import { once } from 'node:events';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { llamaStandIn } from '../../../e2e/fixtures/local-servers.ts';
+import { temporaryHome } from '../../store/home.fixture.ts';
 import { LlamaProcess } from './llama-process.ts';
 
 test.skipIf(process.platform === 'win32')('giving up leaves it loading, and only idleness ends it', async () => {
-  const folder = mkdtempSync(join(tmpdir(), 'chaperone-test-'));
+  const folder = temporaryHome();
   const llama = llamaStandIn(folder);
   const file = join(folder, 'm.gguf');
   writeFileSync(file, llama.weights());
@@ -16,7 +16,6 @@ test.skipIf(process.platform === 'win32')('giving up leaves it loading, and only
   onTestFinished(async () => {
     vi.useRealTimers();
     await server.end();
-    rmSync(folder, { recursive: true });
   });
 
   await expect(server.ready(AbortSignal.abort())).rejects.toThrow('aborted');

@@ -1,11 +1,18 @@
 import { createSocket } from 'node:dgram';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { expect, test } from 'vitest';
+import { afterAll, expect, test } from 'vitest';
+import { startSite } from '../../../e2e/fixtures/servers.ts';
 import { browserFixture } from './browser.fixture.ts';
 
 const { world, call, ref, open, click, fill, writes } = browserFixture();
-/** Service workers and their like need a secure context. */
-const SECURE = 'http://localhost:9009/';
+/** Service workers and their like need a secure context. The proxy serves it; these servers only own the ports. */
+const owners = [await startSite(''), await startSite('')];
+const [SECURE, ALSO_SECURE] = owners.map(({ url }) => `${url}/`);
+afterAll(() => {
+  for (const owner of owners) owner.close();
+  expect(owners.map((owner) => owner.connections())).toEqual([0, 0]);
+});
+
 const button = (script) => `<button onclick="${script}">Go</button>`;
 const post = (url, more = '') => `fetch('${url}', { method: 'POST', body: 'x=1'${more} })`;
 const form = (attributes = '') =>
@@ -116,7 +123,7 @@ test('a reload does not send a form again unasked', async () => {
   await click('Go');
   world.decide = () => false;
   await call('history', { action: 'reload' });
-  expect(writes()).toHaveLength(1);
+  expect([commits().length, writes().length]).toEqual([2, 1]);
 });
 
 test('beacons and third-party writes are dropped without a question', async () => {
@@ -161,8 +168,8 @@ test.each([
 
 test('a page cannot go round the hold by a background fetch or by fetching a link ahead', async () => {
   await open(
-    `<script type="speculationrules">{ "prefetch": [{ "urls": ["http://localhost:9010/"] }] }</script>
-    <a href="http://localhost:9010/">Go</a><script>document.write('Background fetch: ' + typeof BackgroundFetchManager)</script>`,
+    `<script type="speculationrules">{ "prefetch": [{ "urls": ["${ALSO_SECURE}"] }] }</script>
+    <a href="${ALSO_SECURE}">Go</a><script>document.write('Background fetch: ' + typeof BackgroundFetchManager)</script>`,
     {},
     SECURE,
   );
@@ -170,7 +177,7 @@ test('a page cannot go round the hold by a background fetch or by fetching a lin
   await call('wait', { seconds: 0.5 });
   await click('Go');
   expect(world.asked).toMatchObject([{ kind: 'open' }]);
-  expect(world.received.filter(({ url }) => url.includes('9010'))).toEqual([]);
+  expect(world.received.filter(({ url }) => url.startsWith(ALSO_SECURE))).toEqual([]);
 });
 
 test('WebRTC sends nothing past the proxy', async () => {
@@ -189,5 +196,5 @@ test('a gate that throws denies', async () => {
   await open(form());
   world.decide = () => Promise.reject(new Error('broken'));
   await click('Go');
-  expect(writes()).toEqual([]);
+  expect([commits().length, writes()]).toEqual([1, []]);
 });

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { AgentBrowser } from '../../browser/agent-browser.ts';
@@ -63,7 +63,7 @@ test('an address for another program starts none', async () => {
   vi.unstubAllEnvs();
   expect((await click('Link')).text).toBe('Nothing changed on the page.');
   expect(await click('Popup')).toMatchObject({ failed: true });
-  expect(existsSync(join(host.downloads, 'xdg-email.ran'))).toBe(false);
+  expect(readdirSync(host.downloads)).toEqual(['xdg-email', 'xdg-open']);
 });
 
 test('watchers get the current picture at once, and follow the tab', async () => {

@@ -1,10 +1,10 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { bertTensors, safetensorsOf, TINY_CONFIG, TINY_MODEL } from '../../../e2e/fixtures/tiny-model.ts';
 import { dot } from '../../guard/classifier/head.ts';
+import { temporaryHome } from '../../store/home.fixture.ts';
 import { loadEmbedder } from './embedder.ts';
 import { modelFilesIn } from './model-files.ts';
 
@@ -14,8 +14,7 @@ let draws = 0;
 const TENSORS = bertTensors(CONFIG, (name) => Number(name.endsWith('Norm.weight')) + Math.sin((++draws) ** 2) / 2);
 
 async function embed(sentence, changes = {}) {
-  const folder = mkdtempSync(join(tmpdir(), 'chaperone-model-'));
-  onTestFinished(() => rmSync(folder, { recursive: true }));
+  const folder = temporaryHome();
   const files = { 'config.json': JSON.stringify(CONFIG), 'model.safetensors': safetensorsOf(TENSORS), ...changes };
   for (const [file, content] of Object.entries({ ...TINY_MODEL, ...files })) writeFileSync(join(folder, file), content);
   return (await loadEmbedder(modelFilesIn(folder), RUNTIME, 2))(sentence);

@@ -1,7 +1,7 @@
 import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { say, startModel } from '../../../e2e/fixtures/scripted-model.ts';
 import { isEvent } from '../../../shared/events.ts';
 import { standingMessages } from '../../../shared/withdrawn.ts';
@@ -12,7 +12,6 @@ import { Workbench } from '../workbench.ts';
 import { intentHandlers } from './handlers.ts';
 
 async function setUp(script) {
-  vi.stubEnv('CHAPERONE_KEYCHAIN', 'off');
   const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'chaperone-test-')));
   const [home, workspace] = ['home', 'work'].map((name) => join(scratch, name));
   for (const folder of [home, workspace]) mkdirSync(folder);

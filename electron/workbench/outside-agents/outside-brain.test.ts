@@ -3,7 +3,7 @@ import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSy
 import { request } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { afterEach, beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { afterEach, beforeEach, describe, expect, onTestFinished, test } from 'vitest';
 import { tester } from '../../../e2e/fixtures/outside-agent.ts';
 import { call, say, startModel } from '../../../e2e/fixtures/scripted-model.ts';
 import { startServer } from '../../../e2e/fixtures/servers.ts';
@@ -21,7 +21,6 @@ let scratch = '';
 let workbench: Workbench;
 
 beforeEach(() => {
-  vi.stubEnv('CHAPERONE_KEYCHAIN', 'off');
   scratch = realpathSync(mkdtempSync(join(tmpdir(), 'chaperone-test-')));
   for (const folder of ['home', 'work']) mkdirSync(join(scratch, folder));
   workbench = new Workbench('command', join(scratch, 'home'));

@@ -1,8 +1,8 @@
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { sentText } from '../../../shared/passage.ts';
+import { temporaryHome } from '../../store/home.fixture.ts';
 import { RuleBook } from './rule-book.ts';
 
 const page = { zone: 'untrusted', source: { kind: 'site', name: 'https://shop.test' } };
@@ -10,13 +10,10 @@ const table = (...rules) => JSON.stringify({ rules });
 const fruit = { id: 'fruit', pattern: 'mango', threat: 'prompt_injection', replacement: '[fruit]' };
 const sent = async (book, text) => sentText({ text, marks: await book.screen(text, page) });
 
-function openBook(home = mkdtempSync(join(tmpdir(), 'rule-book-'))) {
+function openBook(home = temporaryHome()) {
   const book = new RuleBook(home);
   mkdirSync(join(home, 'rules'), { recursive: true });
-  onTestFinished(async () => {
-    await book.close();
-    rmSync(home, { recursive: true, force: true });
-  });
+  onTestFinished(() => book.close());
   return { book, home };
 }
 

@@ -1,4 +1,4 @@
-import { expect, test, vi } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { Secrets } from '../../guard/secrets.ts';
 import { Activity } from './activity.ts';
 
@@ -6,6 +6,7 @@ const KEY = 'made-up first line\nmade-up second line';
 
 test('a secret that arrives in pieces is never shown in pieces, however much is printed around it', () => {
   vi.useFakeTimers();
+  onTestFinished(() => void vi.useRealTimers());
   const secrets = new Secrets([{ name: 'key', value: KEY, origins: [] }]);
   const shown: string[] = [];
   const activity = new Activity(
@@ -19,6 +20,5 @@ test('a secret that arrives in pieces is never shown in pieces, however much is 
   for (const piece of `${KEY.slice(12)}\n${`${KEY}\n`.repeat(5000)}`.match(/.{1,1001}/gs) ?? []) activity.write(piece);
   expect(shown.length).toBeGreaterThan(1);
   activity.close();
-  vi.useRealTimers();
   expect(shown.join()).not.toMatch(/made|line/);
 });
