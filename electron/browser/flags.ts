@@ -30,8 +30,11 @@ const WINDOW_PARTS = [
   'WebUIReloadButton',
 ];
 
+/** It would start a process that most tasks never use, and a new tab that gets one which has just died fails. */
+const SPARE_RENDERER = 'SpareRendererForSitePerProcess';
+
 /** Chromium heeds only the last flag of this name. */
-export const DISABLE_FEATURES = `--disable-features=${[...UNFIT_FOR_DRIVING, ...WINDOW_PARTS].join(',')}`;
+export const DISABLE_FEATURES = `--disable-features=${[...UNFIT_FOR_DRIVING, ...WINDOW_PARTS, SPARE_RENDERER].join(',')}`;
 
 /** What Playwright expects of a browser that it drives. */
 const FOR_DRIVING = [

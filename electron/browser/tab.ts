@@ -80,7 +80,8 @@ export class Tab {
     const enabling = session.send('Page.enable').catch(() => {});
     session.send('Page.addScriptToEvaluateOnNewDocument', { source: WORLD_SCRIPT, worldName: WORLD }).catch(() => {});
     // A popup may be blocked by a dialog from its first line on, so calls to it just queue behind these.
-    if (!tab.watch.newborn) await enabling;
+    // Any other is waited for, but not for ever: one that crashes now never answers.
+    if (!tab.watch.newborn) await tab.bounded(enabling).catch(() => {});
     return tab;
   }
 
