@@ -8,6 +8,10 @@ const entries = {
   guard: 'electron/guard/index.ts',
 };
 
+/** Dependencies for the sake of the library's types. Their code is bundled like the rest, as one file loads faster. */
+const FOR_TYPES = ['@ai-sdk/provider', '@eslint-community/regexpp', 'jsonc-parser', 'zod'];
+const license = { fileName: 'licences.md' };
+
 const main: UserConfig = {
   preload: {
     // A sandboxed preload must be one CommonJS file.
@@ -17,6 +21,8 @@ const main: UserConfig = {
     plugins: [inlineScripts()],
     build: {
       lib: { entry: entries },
+      externalizeDeps: { exclude: FOR_TYPES },
+      license,
       // One flat folder, so that any chunk finds the renderer at the same relative path.
       rolldownOptions: { output: { chunkFileNames: '[name]-[hash].js' } },
     },
@@ -27,7 +33,7 @@ const renderer: UserConfig = {
   renderer: {
     root: 'renderer',
     plugins: [react()],
-    build: { minify: true, rolldownOptions: { input: 'renderer/index.html' } },
+    build: { minify: true, license, rolldownOptions: { input: 'renderer/index.html' } },
   },
 };
 

@@ -20,7 +20,9 @@ test('the package holds the build and no more, and depends on exactly what the b
   });
   const paths = JSON.parse(listing)[0].files.map(({ path }) => path);
   const entries = [manifest.bin.chaperone, ...Object.values(manifest.exports['./guard']), 'out/main/cli.js'];
-  const needed = [...entries, 'out/renderer/index.html'].map((path) => path.replace('./', ''));
+  const needed = [...entries, 'out/renderer/index.html', 'out/main/licences.md', 'out/renderer/licences.md'].map(
+    (path) => path.replace('./', ''),
+  );
   expect(paths).toEqual(expect.arrayContaining([...needed, expect.stringMatching(/^out\/main\/.+\.wasm$/)]));
   expect(paths.filter((path) => !/^(bin|out\/(main|renderer|types))\//.test(path))).toEqual([
     'README.md',

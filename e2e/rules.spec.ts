@@ -99,6 +99,6 @@ test('chaperone/guard works in another project, and loads no browser and no Elec
   );
   const { text, loaded } = JSON.parse(execFileSync(process.execPath, [join(scratch, 'use.mjs')], { encoding: 'utf8' }));
   expect(text).toBe('A plum. [sentence removed]');
-  expect(loaded).toContain('zod');
-  expect(loaded.filter((name) => /^(electron|playwright|ai$|node:(sqlite|net|http))/.test(name))).toEqual([]);
+  expect(loaded).toContain('node:worker_threads');
+  expect(loaded.filter((name) => /^(electron|playwright|node:(sqlite|net|http))/.test(name))).toEqual([]);
 });
