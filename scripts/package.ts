@@ -12,3 +12,8 @@ if (!npm) throw new Error('Start this with `npm run package`.');
 await ensureBuilt();
 const args = [npm, 'exec', '--yes', '--', BUILDER, '--publish', 'never', ...process.argv.slice(2)];
 process.exitCode = spawnSync(process.execPath, args, { cwd: root, stdio: 'inherit' }).status ?? 1;
+if (process.exitCode !== 0) {
+  console.error(
+    '\nThe installers were not built; electron-builder gives the cause above. It downloads Electron and its own tools from github.com, so that must be reachable.',
+  );
+}
