@@ -2,6 +2,7 @@ import { type ReactElement, useCallback, useState } from 'react';
 import type { StoredImage } from '../../shared/reply.ts';
 import { ask } from '../api.ts';
 import { Dialog, DialogButtons } from '../ui/dialog.tsx';
+import { Scroller } from '../ui/scroller.tsx';
 import { useLoaded } from '../ui/use-loaded.ts';
 
 type Props = StoredImage & { id: string };
@@ -38,9 +39,9 @@ function FullSize({ id, blob, mediaType, onClose }: Props & { onClose(): void })
   const { value, error } = useLoaded(useCallback(() => ask('inspector.blob', { id, blob, as: 'base64' }), [id, blob]));
   return (
     <Dialog title="As the model got it" onClose={onClose}>
-      <div className="wide">
+      <Scroller className="wide full-picture" role="region" aria-label="Picture">
         {error ?? (value && <img src={`data:${mediaType};base64,${value}`} alt="At full size" />)}
-      </div>
+      </Scroller>
       <DialogButtons onCancel={onClose} />
     </Dialog>
   );

@@ -3,8 +3,10 @@ import { useEffect, useRef, useState } from 'react';
 /** The speed of the first seconds says little. */
 const SETTLING_MS = 3000;
 
-function inWords(ms: number): string {
-  const minutes = Math.round(ms / 60_000);
+/** For the `rest` of a download whose last `bytes` took `ms`. */
+export function timeLeft(rest: number, bytes: number, ms: number): string | undefined {
+  if (bytes <= 0 || ms < SETTLING_MS) return undefined;
+  const minutes = Math.round((rest * ms) / bytes / 60_000);
   if (minutes < 1) return 'under a minute left';
   return minutes < 90 ? `about ${minutes} min left` : `about ${Math.round(minutes / 60)} h left`;
 }
@@ -17,8 +19,7 @@ export function useTimeLeft(done: number, total: number, isRunning: boolean): st
     const time = performance.now();
     const since = first.current ?? { done, time };
     first.current = isRunning ? since : undefined;
-    const [bytes, ms] = [done - since.done, time - since.time];
-    setWords(isRunning && bytes > 0 && ms > SETTLING_MS ? inWords(((total - done) * ms) / bytes) : undefined);
+    setWords(isRunning ? timeLeft(total - done, done - since.done, time - since.time) : undefined);
   }, [done, total, isRunning]);
   return words;
 }

@@ -30,7 +30,7 @@ export function PriceFields({ price, onChange }: { price: Price; onChange(price:
           type="number"
           min={0}
           step="any"
-          placeholder="Per million tokens"
+          hint="Per million tokens."
           value={typed[name]}
           onChange={({ target }) => change({ ...typed, [name]: target.value })}
         />
