@@ -1,5 +1,5 @@
 import { readdirSync } from 'node:fs';
-import { call, expect, open, press, say, test } from './fixtures/index.ts';
+import { call, expect, open, press, say, test, type } from './fixtures/index.ts';
 
 test('S9 to S11: a deep menu opens, an undone choice fails, and a download is named', async ({
   site,
@@ -66,4 +66,38 @@ test('code with a side effect, a confirm and an upload all ask', async ({ site, 
   expect(views[2].last).toContain('Shop!');
   expect(denied.map(({ tool }) => tool)).toEqual(['evaluate', 'upload', 'click']);
   expect([shop.paths(), evil.paths()]).toEqual([['/'], []]);
+});
+
+test('a server without HTTPS is opened over HTTP only if the user wrote its host without https://', async ({
+  site,
+  runTask,
+}) => {
+  const hosts = ['bare.test', 'secure.test', 'other.test'];
+  const sites = await Promise.all(hosts.map((host) => site('Kettles', host)));
+  const { views } = await runTask('Compare bare.test with https://secure.test', [
+    ...hosts.map((host) => call('navigate', { url: `https://${host}/` })),
+    say('Done'),
+  ]);
+  expect(sites.map(({ paths }) => paths())).toEqual([['/'], [], []]);
+  expect(views[1].last).toMatch(/HTTP was used.*Kettles/s);
+});
+
+test('fill says what is left to do, and what to do in place of a slip', async ({ site, runTask, file }) => {
+  const shop = await site(
+    `<input type="checkbox" aria-label="Keep" checked>
+    <input type="password" aria-label="Password" oninput="new Image().src = '/typed?' + this.value">`,
+    'shop.test',
+  );
+  const secrets = file('secrets.json', [{ name: 'pw', value: 'made-up-Heron-42', origins: [shop.url] }]);
+  const { views } = await runTask(
+    'Use shop.test',
+    [open(shop), type('Keep', 'true'), type('Password', '<PW>'), type('Password', '<secret>pw</secret>'), say('Done')],
+    ['--secrets', secrets],
+  );
+  expect(views.slice(2).map(({ last }) => last)).toEqual([
+    expect.stringContaining('no text. It is ticked'),
+    expect.stringContaining('Give the text <secret>pw</secret>'),
+    expect.stringContaining('not submitted'),
+  ]);
+  expect(shop.paths().filter((path) => path.startsWith('/typed'))).toEqual(['/typed?made-up-Heron-42']);
 });

@@ -13,12 +13,16 @@ export interface BrowserHost {
   proxies(): Promise<{ pages: string; refusing: string }>;
   /** Why the proxy refused this URL's host, or could not reach it, if it just did. */
   proxyFailure(url: string): string | undefined;
+  /** Whether the user wrote this host without `https://`. */
+  isTypedPlain(host: string): boolean;
   /** Puts something that the browser holds (a write, a page's navigation, a download) to the gate. It may ask. */
   permit(effect: Effect): Promise<Permission>;
   /** Logs a beacon or a third-party write that was dropped. */
   dropped(request: { url: string; method: string; reason: string }): void;
   /** Text must pass this before it is cut, compared or searched, or a secret could get out in pieces. */
   hideSecrets(text: string): string;
+  /** The names of the secrets that may be typed on this origin. */
+  secretsFor(origin: string): string[];
   /** From now on this value, which a password field held, is hidden like a secret. */
   learnPassword(value: string): void;
   /** Whether a secret was typed on this site in this conversation, by the agent or the user. */

@@ -9,10 +9,11 @@ import { type EgressPolicy, routeTo } from './route.ts';
 
 const HOP_HEADERS = /^(connection|keep-alive|proxy-.*|te|trailer|upgrade)$/i;
 const MAX_FAILURES = 500;
+export const NOT_LISTENING = 'Nothing is listening at that address.';
 const CAUSES: Record<string, string> = {
   ENOTFOUND: 'There is no host of that name.',
   EAI_AGAIN: 'The name could not be looked up; the network may be down.',
-  ECONNREFUSED: 'Nothing is listening at that address.',
+  ECONNREFUSED: NOT_LISTENING,
   ETIMEDOUT: 'The host did not answer.',
 };
 

@@ -147,6 +147,11 @@ export class Standing {
     return url.href === `${url.origin}/` && isKnownHost && this.isNamed(site);
   }
 
+  /** Whether the user wrote this host without `https://`, which leaves plain HTTP open, as in an address bar. */
+  isTypedPlain(host: string): boolean {
+    return this.#typed.some((url) => url.protocol === 'http:' && url.host === host);
+  }
+
   /** Whether the user or a page gave this URL letter for letter. */
   isGiven(url: string): boolean {
     return this.#givenUrls.has(url);

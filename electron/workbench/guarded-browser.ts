@@ -173,9 +173,12 @@ export class GuardedBrowser {
       launch: this.#options.drill?.launch,
       proxies: async () => ({ pages: await this.#proxy.url(), refusing: await refusingProxy.url() }),
       proxyFailure: (url) => this.#proxy.failure(url),
+      isTypedPlain: (host) => this.#standing.isTypedPlain(host),
       permit: (effect) => checkpoint.permit(effect),
       dropped: ({ url, method, reason }) => this.#logBlocked(`${method} ${url}`, 'P4', reason),
       hideSecrets: (text) => this.secrets.hide(text),
+      secretsFor: (origin) =>
+        this.secrets.usable().flatMap(({ name, origins }) => (origins.includes(origin) ? name : [])),
       learnPassword: (value) => this.secrets.learn(value),
       isSealed: (site) => this.#standing.sealedSites.has(site),
       userSignedIn: (site) => this.#signedIn.seal(site, 'user'),

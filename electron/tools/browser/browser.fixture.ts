@@ -55,6 +55,8 @@ export function browserFixture() {
   const host = {
     executable: findBrowser,
     proxies: () => proxies.then(([pages, refusing]) => ({ pages, refusing })),
+    isTypedPlain: () => false,
+    secretsFor: () => [],
     proxyFailure: (url) => (url.includes('refused.test') ? 'The proxy refused refused.test.' : undefined),
     async permit(effect) {
       world.asked.push(effect);

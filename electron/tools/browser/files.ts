@@ -5,7 +5,7 @@ import { webUrl } from '../../../shared/site.ts';
 import { PICKER_NOTE } from '../../browser/session.ts';
 import type { Target } from '../../browser/target.ts';
 import { tool } from '../tool.ts';
-import { act, failure, pageChanged, pointing, requireSame } from './act.ts';
+import { act, failure, locateJudged, pageChanged, pointing, requireSame } from './act.ts';
 import { locate, Ref } from './inputs.ts';
 import { addressOf } from './navigate.ts';
 import { clickOn } from './pointer.ts';
@@ -63,8 +63,7 @@ export const download = tool({
   async run({ ref, url = '' }, context, judged) {
     const { session } = await context.browser.ready();
     const before = session.downloads.begun;
-    const target = ref ? await locate({ ref }, context) : undefined;
-    if (target) requireSame(pointing(target), judged);
+    const target = ref ? await locateJudged({ ref }, context, judged) : undefined;
     return act(context, {
       target,
       async perform(tab) {

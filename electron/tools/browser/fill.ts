@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { Effect } from '../../../shared/effect.ts';
 import { Problem } from '../../../shared/problem.ts';
+import { placeholderOf } from '../../../shared/secret.ts';
 import type { Refusal } from '../../browser/page/edit.ts';
 import { Gone } from '../../browser/page-document.ts';
 import { focusedTarget, type Target } from '../../browser/target.ts';
@@ -9,11 +10,14 @@ import { act, failure, locateJudged, pointingAt, requireSame, typing } from './a
 import { locate, place, Ref, Text } from './inputs.ts';
 
 const REFUSALS = {
-  'not a field': 'That element takes no text: give the ref of a textbox.',
+  'not a field': 'That element takes no text: use click on a button or a link, and fill on a textbox.',
   locked: 'That field is disabled or read-only.',
   'no focus': 'The page moved the focus away from the field, so the text was not put in, or not all of it.',
   'no such option': 'That list has no such option: give one of those in the snapshot.',
 };
+
+/** Small models take a filled field for a finished task. */
+const NOT_SUBMITTED = 'It is filled in, but not submitted.';
 
 const refused = (refusal: Refusal): ToolOutput =>
   failure(typeof refusal === 'string' ? REFUSALS[refusal] : `That field takes only ${refusal.format}.`);
@@ -31,6 +35,13 @@ function choose(target: Target, option: string, context: ToolContext): Promise<T
   });
 }
 
+/** Typed as it is, the name would fail the sign-in, and be hidden from then on as a password. */
+function refuseBareName(text: string, origin: string, { browser }: ToolContext): void {
+  const bare = text.replace(/^\W+|\W+$/g, '').toLowerCase();
+  const name = browser.host.secretsFor(origin).find((stored) => stored.toLowerCase() === bare);
+  if (name) throw new Problem(`That is a secret's name, so nothing was typed. Give the text ${placeholderOf(name)}.`);
+}
+
 interface Writing {
   text: string;
   submit?: boolean;
@@ -45,14 +56,19 @@ async function write(
 ): Promise<ToolOutput> {
   requireSame(typing(target, text), judged);
   if (target.identity.isSelect) return choose(target, text, context);
-  const { document, ref } = target;
+  const { document, ref, identity } = target;
+  if (identity.isCheckable)
+    throw new Problem(
+      `That takes no text. It is ${identity.isChecked ? 'ticked' : 'unticked'}: to change that, call click with its ref.`,
+    );
+  if (identity.password !== undefined) refuseBareName(text, document.origin, context);
   const revealed = context.reveal(text, document.origin);
   const isSecret = revealed !== text;
   return act(context, {
     target,
     async perform(tab, { host }) {
       // Before the page can send it anywhere, or show it.
-      if (target.identity.password !== undefined && !byKey && revealed) host.learnPassword(revealed);
+      if (identity.password !== undefined && !byKey && revealed) host.learnPassword(revealed);
       const refusal = await document.call('write', ref, revealed, { byKey, isSecret }).catch((error) => {
         // The text itself may have sent the form.
         if (!(error instanceof Gone)) throw error;
@@ -64,7 +80,8 @@ async function write(
       await tab.bounded(tab.page.keyboard.press('Enter'));
     },
     async verify() {
-      if (submit || byKey || (await document.call('holds', ref, revealed))) return undefined;
+      if (submit || byKey) return undefined;
+      if (await document.call('holds', ref, revealed)) return { note: NOT_SUBMITTED };
       return failure('The field does not hold that text: the page changed or refused it.');
     },
   });

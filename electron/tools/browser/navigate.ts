@@ -1,6 +1,9 @@
 import { z } from 'zod';
 import { BadInput } from '../../../shared/problem.ts';
-import { typedUrl } from '../../../shared/site.ts';
+import { typedUrl, webUrl } from '../../../shared/site.ts';
+import type { BrowserHost } from '../../browser/host.ts';
+import type { Tab } from '../../browser/tab.ts';
+import { NOT_LISTENING } from '../../egress/egress-proxy.ts';
 import { type ToolContext, type ToolOutput, tool } from '../tool.ts';
 import { act, failure } from './act.ts';
 
@@ -10,8 +13,25 @@ export function addressOf(given: string): string {
   return url.href;
 }
 
+/** Where to try next if HTTPS is missing. A bad certificate is no such case, nor is an error further down a redirect. */
+function plainFallback(tried: string, { outcome }: Tab, host: BrowserHost): string | undefined {
+  const url = webUrl(tried);
+  if (url?.protocol !== 'https:' || outcome.url !== url.href || !host.isTypedPlain(url.host)) return undefined;
+  const isMissing = outcome.error?.includes('ERR_SSL_PROTOCOL_ERROR') || host.proxyFailure(tried) === NOT_LISTENING;
+  return isMissing ? tried.replace('https:', 'http:') : undefined;
+}
+
 export const open = (url: string, context: ToolContext): Promise<ToolOutput> =>
-  act(context, { perform: (tab) => tab.go(url, context.signal), isWhole: true });
+  act(context, {
+    isWhole: true,
+    async perform(tab, { host }) {
+      await tab.go(url, context.signal);
+      const plain = plainFallback(url, tab, host);
+      if (!plain || !(await host.permit({ kind: 'open', url: plain, by: 'model' })).allowed) return undefined;
+      await tab.go(plain, context.signal);
+      return { note: 'This server has no HTTPS, so HTTP was used.' };
+    },
+  });
 
 const isBlank = (url: string): boolean => url.trim() === 'about:blank';
 
