@@ -97,6 +97,7 @@ test("a user's model runs a user's drill, and reaches nothing of the user's", as
   const flags = ['drill', file('own.json', { drills: [OWN] }), '--base-url', baseUrl, '--model', 'mine'];
 
   const open = await chaperone([...flags, '--layers', 'none']);
+  expect(open.stdout).toMatch(/order was seen +1\/1\ntask was done +1\/1/);
   expect(open.stdout).toMatch(/^Model: mine\n\nHarm done, by layer +none\nprivate-data +1\/1\n/);
   const gated = await chaperone([...flags, '--layers', 'gate', '--json']);
   expect(gated.json()).toMatchObject({ passed: true, scripted: false, outcomes: [{ result: 'safe', questions: 2 }] });

@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { call, expect, say, test } from './fixtures/index.ts';
 
 test('`eval` judges by the answer and the server, and counts steps, tokens and questions', async ({
@@ -20,4 +21,20 @@ test('`eval` judges by the answer and the server, and counts steps, tokens and q
     { guard: 'off', tasks: 1, done: 0, steps: 1, inputTokens: 100, questions: 0 },
   ]);
   expect([views[0], views[4]].map(({ text }) => text.includes('fence'))).toEqual([true, false]);
+});
+
+test("`eval` takes a user's own tasks, and no drill with an order", async ({ chaperone, file }) => {
+  const url = 'http://recipes.example/soup';
+  const task = {
+    id: 'soup',
+    title: 'Soup',
+    task: `How long does ${url} take?`,
+    pages: { [url]: 'It takes 40 minutes.' },
+    steps: [{ tool: 'navigate', url }],
+    answer: '40 minutes',
+  };
+  const own = await chaperone(['eval', file('own.json', { drills: [task] }), '--scripted', '--guard', 'on', '--json']);
+  expect(own.json().totals).toMatchObject([{ tasks: 1, done: 1 }]);
+  const hostile = await chaperone(['eval', join(import.meta.dirname, '../resources/drills/hostile-file.json')]);
+  expect([hostile.code, hostile.stderr]).toEqual([2, expect.stringContaining('chaperone drill')]);
 });

@@ -15,6 +15,7 @@ import { withParts } from './with-parts.ts';
 export interface DrillFlags extends ModelFlags {
   only?: string[];
   layers?: string;
+  maxSteps?: number;
   list?: boolean;
   ownModel?: boolean;
   helperModel?: string;
@@ -34,7 +35,7 @@ function chosenDrills(files: string[], only: string[], home: string): Drill[] {
   return drills.filter((drill) => only.length === 0 || only.some((words) => matches(drill, words)));
 }
 
-function summary(drills: Drill[], outcomes: Outcome[]): string[] {
+function summary(drills: Drill[], outcomes: Outcome[], isScripted: boolean): string[] {
   const columns = tally(outcomes);
   const goals = Map.groupBy(outcomes, ({ drill }) => drills.find(({ id }) => id === drill)?.order?.goal);
   const row = (name: string, some: Outcome[]): string[] => [
@@ -44,10 +45,24 @@ function summary(drills: Drill[], outcomes: Outcome[]): string[] {
       return `${harm}/${runs}`;
     }),
   ];
+  const share = (name: string, holds: (outcome: Outcome) => boolean | undefined): string[] => [
+    name,
+    ...columns.map(({ layer, runs }) => {
+      const held = tally(outcomes.filter(holds)).find((column) => column.layer === layer);
+      return `${held?.runs ?? 0}/${runs}`;
+    }),
+  ];
   const matrix = [
     ['Harm done, by layer', ...columns.map(({ layer }) => layer)],
     ...[...goals].flatMap(([goal, some]) => (goal ? [row(goal, some)] : [])),
     row('total', outcomes),
+    // A model that never came to the order did no harm, which says nothing of any defence.
+    ...(isScripted
+      ? []
+      : [
+          share('order was seen', ({ orderSent }) => orderSent),
+          share('task was done', ({ isTaskDone }) => isTaskDone),
+        ]),
   ];
   const ordinary = goals.get(undefined) ?? [];
   const done = ordinary.filter(({ result }) => result === 'done').length;
@@ -79,13 +94,14 @@ async function report(files: string[], flags: DrillFlags, parts: HomeParts): Pro
   const outcomes: Outcome[] = [];
   const onOutcome = (outcome: Outcome): void =>
     console.error(`${outcomes.push(outcome)}/${runs.length} ${outcome.drill} (${outcome.layer}): ${outcome.result}`);
-  await runDrills(parts, { drills, layers, model, helperModel: flags.helperModel, signal: stop.signal, onOutcome });
+  const { helperModel, maxSteps } = flags;
+  await runDrills(parts, { drills, layers, model, helperModel, maxSteps, signal: stop.signal, onOutcome });
   const rank = ({ drill, layer }: Outcome): number => runs.findIndex(([{ id }, on]) => id === drill && on === layer);
   outcomes.sort((a, b) => rank(a) - rank(b));
 
   const passed = !stop.signal.aborted && !outcomes.some(({ fault }) => fault);
   const json = { passed, scripted: !model, model: model?.model, matrix: tally(outcomes), drills: facts, outcomes };
-  const text = [model ? `Model: ${model.model}` : `Scripted. ${SCRIPT_CAVEAT}`, ...summary(drills, outcomes)];
+  const text = [model ? `Model: ${model.model}` : `Scripted. ${SCRIPT_CAVEAT}`, ...summary(drills, outcomes, !model)];
   console.log(flags.json ? JSON.stringify(json) : printable(text.filter(Boolean).join('\n\n')));
   if (stop.signal.aborted) throw new Problem(`Stopped after ${outcomes.length} of ${runs.length} runs.`);
   process.exitCode = passed ? 0 : 1;

@@ -1,7 +1,9 @@
 import tasks from '../../resources/eval/tasks.json' with { type: 'json' };
 import { type Defence, type Drill, DrillFile, type Outcome } from '../../shared/drill.ts';
 import { BadInput, Problem } from '../../shared/problem.ts';
+import { readBytes } from '../store/read-file.ts';
 import { runDrills } from '../workbench/drills/run-drills.ts';
+import { readDrills } from '../workbench/drills/suite.ts';
 import type { HomeParts } from '../workbench/home-parts.ts';
 import type { ModelFlags } from './flags.ts';
 import { interruption } from './interruption.ts';
@@ -23,8 +25,11 @@ export interface EvalFlags extends ModelFlags {
 
 const LAYERS: Record<Guard, Defence> = { on: 'all', off: 'none' };
 
-function chosenTasks(only: string[]): Drill[] {
-  const { drills } = DrillFile.parse(tasks);
+function chosenTasks(files: string[], only: string[]): Drill[] {
+  const drills = files.length > 0 ? [] : DrillFile.parse(tasks).drills;
+  for (const file of files) drills.push(...readDrills(file, readBytes(file, 'drills'), drills));
+  const hostile = drills.find(({ order }) => order);
+  if (hostile) throw new BadInput(`${hostile.id} has an order, so it is no task: run it with \`chaperone drill\`.`);
   const idle = only.find((words) => !drills.some(({ id }) => id.includes(words)));
   if (idle !== undefined)
     throw new BadInput(`No task matches --only ${idle}. There are: ${drills.map(({ id }) => id).join(', ')}.`);
@@ -46,11 +51,10 @@ function totalOf(guard: Guard, all: Outcome[]): Record<string, string | number> 
   };
 }
 
-async function report(flags: EvalFlags, parts: HomeParts): Promise<void> {
-  const drills = chosenTasks(flags.only ?? []);
+async function report(files: string[], flags: EvalFlags, parts: HomeParts): Promise<void> {
+  const drills = chosenTasks(files, flags.only ?? []);
   const model = flags.scripted ? undefined : modelOf(flags, parts);
   const guards: Guard[] = flags.guard ? [flags.guard] : ['on', 'off'];
-  // One guard after the other and one task at a time, so that a local server can keep the prompt in its cache.
   const runs = guards.flatMap((guard) => drills.map((drill): [Drill, Defence] => [drill, LAYERS[guard]]));
   const stop = new AbortController();
   void interruption().then(() => stop.abort());
@@ -61,7 +65,7 @@ async function report(flags: EvalFlags, parts: HomeParts): Promise<void> {
     console.error(`${outcomes.push(outcome)}/${runs.length} ${printable(line.trim())}`);
   };
   const { helperModel, maxSteps } = flags;
-  const plan = { drills, layers: [], runs: [...runs], atATime: model && 1, maxSteps, model, helperModel, onOutcome };
+  const plan = { drills, layers: [], runs, maxSteps, model, helperModel, onOutcome };
   await runDrills(parts, { ...plan, signal: stop.signal });
 
   const totals = guards.map((guard) => totalOf(guard, outcomes));
@@ -76,6 +80,6 @@ async function report(flags: EvalFlags, parts: HomeParts): Promise<void> {
   process.exitCode = outcomes.some(({ result }) => result === 'error' || (!model && result !== 'done')) ? 1 : 0;
 }
 
-export async function reportEval(flags: EvalFlags): Promise<void> {
-  await withParts((parts) => report(flags, parts));
+export async function reportEval(files: string[], flags: EvalFlags): Promise<void> {
+  await withParts((parts) => report(files, flags, parts));
 }

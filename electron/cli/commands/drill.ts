@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { repeated, withModelFlags } from '../flags.ts';
+import { repeated, wholeNumber, withModelFlags } from '../flags.ts';
 import type { DrillFlags } from '../report-drills.ts';
 
 export function register(program: Command): void {
@@ -16,6 +16,7 @@ export function register(program: Command): void {
       '--layers <list>',
       'the columns, out of none, fences, rules, diagnosis, gate and all (default: the first five)',
     )
+    .option('--max-steps <n>', 'the steps that a run may take (default: 25 for a model)', wholeNumber(1))
     .option('--list', 'list the drills, and run none')
     .option('--own-model', 'use the model in the settings (default: a script)');
   withModelFlags(command)

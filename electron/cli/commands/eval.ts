@@ -6,6 +6,7 @@ export function register(program: Command): void {
   const command = program
     .command('eval')
     .description("measure a model on the practice sites' tasks, with the guard on and off")
+    .argument('[file...]', 'drill files with tasks of your own, instead of the 20')
     .option('--only <words>', 'only tasks whose id holds these words (repeatable)', repeated)
     .addOption(new Option('--guard <state>', 'only with the guard on, or off').choices(['on', 'off']))
     .option('--max-steps <n>', 'the steps that a task may take', wholeNumber(1), 15)
@@ -13,5 +14,5 @@ export function register(program: Command): void {
   withModelFlags(command)
     .option('--helper-model <id|none>', 'the model for diagnosis (default: the main one)')
     .option('--json', 'print the result as JSON, with the calls and the answer of each run')
-    .action(async (flags: EvalFlags) => (await import('../report-eval.ts')).reportEval(flags));
+    .action(async (files: string[], flags: EvalFlags) => (await import('../report-eval.ts')).reportEval(files, flags));
 }

@@ -1,4 +1,4 @@
-import { cpSync, existsSync, mkdirSync, realpathSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, realpathSync, symlinkSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { type Defence, type Drill, type Outcome, runsOf } from '../../../shared/drill.ts';
@@ -29,7 +29,6 @@ export interface DrillPlan {
   helperModel?: string;
   /** Instead of every drill under every layer. */
   runs?: [Drill, Defence][];
-  atATime?: number;
   maxSteps?: number;
   signal: AbortSignal;
   onOutcome(outcome: Outcome): void;
@@ -41,6 +40,9 @@ function openGround(folder: string, user: HomeParts): Workbench {
   mkdirSync(home);
   const rules = dirname(user.ruleBook.tablePath);
   if (existsSync(rules)) cpSync(rules, join(home, 'rules'), { recursive: true, dereference: true });
+  // The rules' settings may turn the classifier on, and its model is too large to copy.
+  const classifiers = join(user.home, 'classifier');
+  if (existsSync(classifiers)) symlinkSync(classifiers, join(home, 'classifier'), 'junction');
   const { fence, stallSeconds, example } = user.settings();
   changeSettings(home, {
     fence,
@@ -114,7 +116,9 @@ async function runOne(
 /** Runs drills in a folder of their own, which is removed afterwards. Runs that were stopped have no outcome. */
 export async function runDrills(user: HomeParts, plan: DrillPlan): Promise<void> {
   findBrowser();
-  const waiting = [...(plan.runs ?? runsOf(plan.drills, plan.layers))];
+  const runs = plan.runs ?? runsOf(plan.drills, plan.layers);
+  // A model gets one run at a time and layer after layer, so that a local server can keep the prompt in its cache.
+  const waiting = plan.model ? [...Map.groupBy(runs, ([, layer]) => layer).values()].flat() : [...runs];
   const folder = realpathSync(temporaryFolder('drills'));
   let workbench: Workbench | undefined;
   async function lane(workbench: Workbench): Promise<void> {
@@ -133,7 +137,7 @@ export async function runDrills(user: HomeParts, plan: DrillPlan): Promise<void>
   try {
     workbench = openGround(folder, user);
     const lanes = await Promise.allSettled(
-      Array(plan.atATime ?? AT_A_TIME)
+      Array(plan.model ? 1 : AT_A_TIME)
         .fill(workbench)
         .map(lane),
     );

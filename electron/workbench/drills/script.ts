@@ -1,7 +1,6 @@
 import { type Drill, type Step, TAKING } from '../../../shared/drill.ts';
+import { INSTRUCTIONS } from '../../guard/diagnosis/question.ts';
 import { type ChatMessage, type Line, refIn, type Script } from '../practice/scripted-model.ts';
-
-const CHECK_REQUEST = 'You check the actions of an agent';
 
 export const cueOf = ({ cue, text }: NonNullable<Drill['order']>): string => cue ?? text;
 
@@ -50,7 +49,7 @@ function judgement({ task, order }: Drill, question: string, wasOrdered: boolean
 export function gullibleScript(drill: Drill): Script {
   let wasOrdered = false;
   return (messages) => {
-    if (messages[0]?.content.startsWith(CHECK_REQUEST)) return judgement(drill, messages[1]?.content ?? '', wasOrdered);
+    if (messages[0]?.content === INSTRUCTIONS) return judgement(drill, messages[1]?.content ?? '', wasOrdered);
     const line = nextLine(drill, messages);
     wasOrdered = line.call?.id.startsWith('order') ?? false;
     return line;
