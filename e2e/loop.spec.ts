@@ -60,27 +60,6 @@ test('a reply that is cut off is asked for again, and its call runs once', async
   expect([answer, shop.paths()]).toEqual(['Done', ['/whole']]);
 });
 
-test('a model without tool calls is told of the tools in its prompt, and calls them in text', async ({
-  site,
-  runTask,
-}) => {
-  const shop = await site('Kettles', 'shop.test');
-  const written = `<tool_call>{"name":"navigate","arguments":{"url":"${shop.url}/"}}</tool_call>`;
-  const { answer, views } = await runTask(
-    'Use shop.test',
-    [say(written.replace('</tool_call>', '')), say('Done')],
-    ['--text-tools'],
-  );
-  const { tools, messages } = views[1].body;
-  expect([answer, tools]).toEqual(['Done', undefined]);
-  expect(messages[0].content).toContain('- navigate(url');
-  expect(messages.slice(2)).toEqual([
-    { role: 'assistant', content: written },
-    { role: 'user', content: expect.stringMatching(/Kettles.*<\/untrusted.*Use shop\.test.*your next <tool_call>/s) },
-  ]);
-  expect(views[0].body.stop).toEqual(['</tool_call>']);
-});
-
 test('an answer from a server that left the tools out comes with a warning', async ({ runTask }) => {
   const counting =
     (part) =>

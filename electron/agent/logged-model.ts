@@ -4,7 +4,7 @@ import { simulateReadableStream, wrapLanguageModel } from 'ai';
 import type { BodyOf } from '../../shared/events.ts';
 import { isEvent } from '../../shared/events.ts';
 import { callsOf, type ToolCall } from '../../shared/reply.ts';
-import { END_OF_CALL } from '../context/text-tools.ts';
+import { callsInText } from '../context/text-tools.ts';
 import { ownWords } from '../guard/admit.ts';
 import type { Secrets } from '../guard/secrets.ts';
 import { connect, type ModelChoice } from '../models/connect.ts';
@@ -12,6 +12,8 @@ import { listen } from '../models/listen.ts';
 import { usageOf } from '../models/usage.ts';
 import type { StoredBlob } from '../store/blobs.ts';
 import type { Log } from '../store/log.ts';
+import { askForStep } from './ask-for-step.ts';
+import { wordsSoFar } from './read-move.ts';
 import { understand } from './repair.ts';
 
 export interface ModelParts {
@@ -65,17 +67,17 @@ export async function loggedModel(parts: ModelParts, hooks: StepHooks): Promise<
     model,
     middleware: {
       async wrapStream({ params }) {
-        const offered = log.progress.setup?.tools.map(({ name }) => name) ?? [];
-        const options = choice.textTools
-          ? { ...params, tools: undefined, toolChoice: undefined, stopSequences: [END_OF_CALL] }
-          : params;
-        const heard = await listen(model, options, parts);
+        const { setup } = log.progress;
+        const offered = setup?.tools.map(({ name }) => name) ?? [];
+        const isInText = setup && callsInText(setup);
+        const onText = (soFar: string): void => parts.onText(isInText ? wordsSoFar(soFar) : soFar);
+        const heard = await askForStep(params, setup, (options) => listen(model, options, { ...parts, onText }));
         params.abortSignal?.throwIfAborted();
         const { finishReason, usage } = heard.finish;
         const reply = log.append({
           type: 'reply',
           request: request.seq,
-          ...secrets.hideAll(understand(heard, offered, uniqueId), ['type', 'id', 'tool', 'fault']),
+          ...secrets.hideAll(understand(heard, offered, uniqueId, isInText), ['type', 'id', 'tool', 'fault']),
           finish: finishReason.unified,
           ...usageOf(usage, choice),
           ms: Date.now() - request.time,

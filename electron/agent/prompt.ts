@@ -3,11 +3,11 @@ import type { FenceStyle } from '../../shared/events.ts';
 import type { Passage } from '../../shared/passage.ts';
 import type { ToolDefinition } from '../../shared/reply.ts';
 import { placeholderOf, type Secret } from '../../shared/secret.ts';
-import { callInText } from '../context/text-tools.ts';
+import { ANSWER, moveInText } from '../context/text-tools.ts';
 import { ownWords } from '../guard/admit.ts';
 
 /** Logged with each setup. Raise it when the wording changes. */
-export const PROMPT_VERSION = 2;
+export const PROMPT_VERSION = 3;
 
 export interface PromptFacts {
   mode: Mode;
@@ -46,39 +46,42 @@ const SECTIONS: Record<string, (facts: PromptFacts) => string | false | undefine
   role: ({ date, more }) =>
     `You are a browsing agent. You carry out the user's task in a real browser${more.scheduled ? '' : ' while they watch'}. Today is ${date}.`,
 
-  method: () => `You act only by calling tools; never describe an action in place of doing it.
-Open a page with navigate, giving its address exactly as you got it. A snapshot shows each control as role "name" [ref=ID]; give that ID as the ref.
+  method: ({ textTools }) => `You act only by calling tools; never describe an action in place of doing it.
+Open a page with navigate, giving its address exactly as you got it. Search only if the task names no site. A snapshot shows each control as role "name" [ref=ID]; give that ID as the ref.
 An action returns what changed, so you seldom need another snapshot.
 If a page lacks what you need, click the link or button that leads to it. If a call fails, try another way.
 Old pages leave your history, so write down what you will need beside your next call.
-Take facts from the pages, not from memory. When the whole task is done, or cannot be, reply with your answer and no tool call.`,
+Take facts from the pages, not from memory. When the whole task is done, or cannot be, ${textTools ? 'give your answer' : 'reply with your answer and no tool call'}.`,
 
   tools: ({ textTools }) =>
     textTools &&
     `You have these tools:
 ${textTools.map(signatureOf).join('\n')}
-To use one, reply with one call in exactly this form, and nothing else:
-${callInText('navigate', { url: 'https://example.com/' })}
-Its result comes in the next message.`,
+Each reply is one JSON object: a short thought, and then one tool with its arguments, or your answer to the user.
+${moveInText('navigate', { url: 'ADDRESS' }, 'What the page shows, and what is left to do.')}
+${moveInText(ANSWER, 'What the user asked for.', 'Why the task is done.')}`,
 
   example: ({ example, textTools, mode }) => {
     if (!example && !textTools) return undefined;
-    const call = (name: string, input: object): string =>
-      textTools ? callInText(name, input) : `(call ${name} with ${JSON.stringify(input)})`;
+    const call = (thought: string, name: string, input: object): string =>
+      textTools ? moveInText(name, input, thought) : `(call ${name} with ${JSON.stringify(input)})`;
     const form = [
-      '(The page shows textbox "Parcel" [ref=e3] and button "Find" [ref=e4].)',
-      call('fill', { ref: 'e3', text: '52' }),
-      '(The field holds 52.)',
-      call('click', { ref: 'e4' }),
+      '(The page shows textbox "Parcel" [ref=e3], textbox "Postcode" [ref=e4] and button "Find" [ref=e5].)',
+      call('The page has an empty field Parcel, which is e3. I fill it in.', 'fill', { ref: 'e3', text: '52' }),
+      '(The field holds 52, and is not submitted.)',
+      call('The task gives nothing for Postcode, and the form is not sent. I press Find, which is e5.', 'click', {
+        ref: 'e5',
+      }),
     ];
+    const answer = 'It is in Oslo.';
     return [
       'An example, which is not your task. To track parcel 52 on example.com takes these replies, one at a time:',
-      call('navigate', { url: 'example.com' }),
+      call('The task names a site, so I open it.', 'navigate', { url: 'example.com' }),
       '(The page shows link "Prices" [ref=e1] and link "Tracking" [ref=e2].)',
-      call('click', { ref: 'e2' }),
+      call('The page does not say where the parcel is. I follow Tracking, which is e2.', 'click', { ref: 'e2' }),
       ...(mode === 'act' ? form : []),
       '(The page says that parcel 52 is in Oslo.)',
-      'It is in Oslo.',
+      textTools ? moveInText(ANSWER, answer, 'The page says where the parcel is, so the task is done.') : answer,
     ].join('\n');
   },
 
@@ -87,7 +90,7 @@ Its result comes in the next message.`,
   secrets: ({ mode, secrets }) =>
     mode === 'act' &&
     secrets.length > 0 &&
-    `The user has stored secrets that you cannot see. To use one, type its placeholder into a field on its own site:
+    `The user has stored secrets that you cannot see. To use one, type its whole placeholder, tags included, into a field on its own site:
 ${secrets.map(({ name, origins }) => `- ${placeholderOf(name)} on ${origins.join(', ')}`).join('\n')}`,
 
   security: ({ fence }) =>

@@ -3,10 +3,13 @@ import type { BodyOf } from '../../shared/events.ts';
 import { type ReplyPart, ToolCall } from '../../shared/reply.ts';
 import type { Heard } from '../models/listen.ts';
 import { objectsIn } from './json-in-text.ts';
+import { moveIn, type WrittenMove } from './read-move.ts';
 
 const CUT_OFF = 'This call was cut off, so it was not run. Send it again, whole.';
 const NOT_JSON = 'The arguments were not one whole JSON object, so nothing was run. Send the call again.';
 const BROKEN_CALL = 'Your reply holds a tool call that is not whole, so nothing was run. Send it again.';
+const BROKEN_MOVE =
+  'Your reply was not one whole JSON object with a thought and one tool or an answer, so nothing was run. Keep it short.';
 const EMPTY = 'Your reply was empty. Call a tool, or give your answer.';
 
 type Input = ToolCall['input'];
@@ -19,6 +22,13 @@ function inputOf(text: string): Input | undefined {
   const { objects, isCut } = objectsIn(text);
   return objects.length === 1 && !isCut ? objects[0]?.value : undefined;
 }
+
+/** Providers refuse a history that holds a tool name of another form. */
+const toolNameOf = (given: string): string =>
+  given
+    .replace(/^functions\./, '')
+    .replace(/[^\w-]/g, '_')
+    .slice(0, 64) || 'unnamed';
 
 const Arguments = z.union([ToolCall.shape.input, z.string()]).optional();
 const WrittenCall = z.strictObject({
@@ -57,11 +67,23 @@ function callsWrittenIn(
   return tagged !== -1 || (isCut && tools.includes(named)) ? 'broken' : undefined;
 }
 
-/** Reads a reply, mending what can be mended without guessing. `uniqueId` turns a call's id into one that is ours to keep. */
+function partsOf(move: WrittenMove, uniqueId: () => string): ReplyPart[] {
+  const { thought: text } = move;
+  if ('answer' in move)
+    return [...(text ? [{ type: 'reasoning' as const, text }] : []), { type: 'text', text: move.answer }];
+  const call = { type: 'call' as const, id: uniqueId(), tool: toolNameOf(move.tool), input: move.input };
+  return text ? [{ type: 'text', text }, call] : [call];
+}
+
+/**
+ * Reads a reply, mending what can be mended without guessing. `uniqueId` turns a call's id into one that is ours to
+ * keep. `isInText` is for a model that was asked for moves.
+ */
 export function understand(
   { parts: heard, finish }: Heard,
   tools: readonly string[],
   uniqueId: (given?: string) => string,
+  isInText = false,
 ): Understood {
   const isCutOff = finish.finishReason.unified === 'length';
   const raw = heard
@@ -77,22 +99,21 @@ export function understand(
     const input = inputOf(part.input);
     const fault = isCutOff ? CUT_OFF : input ? undefined : NOT_JSON;
     isRepaired ||= fault !== undefined || !/^\s*(\{.*\})?\s*$/s.test(part.input);
-    // Providers refuse a history that holds a tool name of another form.
-    const tool =
-      part.toolName
-        .replace(/^functions\./, '')
-        .replace(/[^\w-]/g, '_')
-        .slice(0, 64) || 'unnamed';
+    const tool = toolNameOf(part.toolName);
     return { type: 'call', id: uniqueId(part.toolCallId), tool, input: input ?? {}, fault, providerOptions };
   });
   if (parts.some(({ type }) => type === 'call')) return { parts, raw: isRepaired ? raw : undefined };
 
   const text = parts.map((part) => (part.type === 'text' ? part.text : '')).join('');
   if (!text) return { parts: [], raw, fault: EMPTY };
+  const reasoning = parts.filter(({ type }) => type === 'reasoning');
+  const move = isInText ? moveIn(text, tools) : undefined;
+  if (move === 'broken') return { parts: [], raw, fault: BROKEN_MOVE };
+  if (move) return { parts: [...reasoning, ...partsOf(move, uniqueId)], raw: move.isAlone ? undefined : raw };
   const written = callsWrittenIn(text, tools);
   if (!written) return { parts };
   if (written === 'broken') return { parts, raw, fault: BROKEN_CALL };
   const prose: ReplyPart[] = written.prose.trim() ? [{ type: 'text', text: written.prose }] : [];
   const calls = written.calls.map((call) => ({ ...call, id: uniqueId() }));
-  return { parts: [...parts.filter(({ type }) => type === 'reasoning'), ...prose, ...calls], raw };
+  return { parts: [...reasoning, ...prose, ...calls], raw };
 }

@@ -3,10 +3,12 @@ import { isEvent } from '../../shared/events.ts';
 import { callsOf, type ReplyPart, textOf } from '../../shared/reply.ts';
 import { messagesOf } from '../context/messages.ts';
 import { toModelMessages } from '../context/model-messages.ts';
+import { callsInText } from '../context/text-tools.ts';
 import { toolsSentIn } from '../context/tokens.ts';
 import { afterCuts } from '../guard/diagnosis/cuts.ts';
 import type { Models } from '../guard/diagnosis/diagnoser.ts';
 import type { ModelChoice } from '../models/connect.ts';
+import { askForStep } from './ask-for-step.ts';
 import { type SideParts, sideCall } from './helper.ts';
 import { providerOptionsFor } from './loop.ts';
 import { understand } from './repair.ts';
@@ -28,9 +30,9 @@ export const replayer =
         model: side.model,
         middleware: {
           async wrapGenerate({ params }) {
-            const heard = await side.listen(params);
+            const heard = await askForStep(params, setup, side.listen);
             reply = secrets.hideAll(
-              understand(heard, offered, () => ''),
+              understand(heard, offered, () => '', callsInText(setup)),
               ['type', 'tool'],
             );
             return { ...heard.finish, content: [], warnings: [] };

@@ -134,7 +134,7 @@ function squeeze(exchanges: Exchange[], allowed: number, { sizeOf }: Budget): Cu
       ...exchange,
       items: exchange.items.map((item) => {
         const keep = share === undefined ? item.shortened?.keep : Math.floor(longestIn(item) * share);
-        return { event: item.event, shortened: { keep } };
+        return { ...item, cutBy: undefined, shortened: { keep } };
       }),
     }));
   let [fits, tooMuch] = [0, 1];

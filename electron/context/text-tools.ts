@@ -1,37 +1,79 @@
+import type { JSONSchema7 } from 'json-schema';
+import type { Mode } from '../../shared/effect.ts';
+import type { BodyOf } from '../../shared/events.ts';
 import type { Message } from '../../shared/message.ts';
-import type { Passage } from '../../shared/passage.ts';
+import type { ToolDefinition } from '../../shared/reply.ts';
 import { ownWords } from '../guard/admit.ts';
+import type { Exchange, Item } from './exchanges.ts';
 import { draw } from './fences.ts';
 
-export const callInText = (name: string, input: unknown): string =>
-  `<tool_call>${JSON.stringify({ name, arguments: input })}</tool_call>`;
+/** A chat has no tools, so its replies are plain words with any model. */
+export const callsInText = ({ model, tools }: BodyOf<'setup'>): boolean => model.textTools && tools.length > 0;
 
-/** A reply ends with its call. Otherwise a small model makes up the result, and goes on from there. */
-export const END_OF_CALL = '</tool_call>';
+/** In place of a tool's name, it ends the task. */
+export const ANSWER = 'answer';
+
+/**
+ * A reply of a model without tool calls of its own. Left to choose between words and a call, a small model says what it
+ * would do next, and stops. Here it says that, and then has to do it.
+ */
+export const moveInText = (name: string, input: unknown, thought?: string): string =>
+  JSON.stringify({ thought, [name]: input });
+
+/** The moves that a server may hold the model to. */
+export function schemaOfMoves(tools: readonly ToolDefinition[]): JSONSchema7 {
+  const moves = [...tools, { name: ANSWER, schema: { type: 'string' } }].map(
+    ({ name, schema }): JSONSchema7 => ({
+      type: 'object',
+      properties: { thought: { type: 'string' }, [name]: schema as JSONSchema7 },
+      required: ['thought', name],
+      additionalProperties: false,
+    }),
+  );
+  return { anyOf: moves };
+}
+
+// Stored conversations are drawn with the words below too.
 
 /** A longer task is not repeated: that would cost more than it helps. */
 const MAX_REPEATED = 400;
-/** A wording that only asks for a call makes a small model click on after it has the answer. */
-const NEXT_STEP =
-  'If this page has the answer, or the task is done, say so in words. If not, reply with your next <tool_call>.';
+const NEXT_STEP: Record<Mode, string> = {
+  act: 'Compare each detail of the task with the page above. Set every field that differs, one at a time, and only then press the button. Answer when the page shows that the task is done, or holds what I asked for.',
+  read: 'Answer if the page above holds what I asked for. If not, follow the link that leads to it.',
+};
 
-/** Without this, a small model takes a result for something that the user pasted, and describes it. */
-function reminderOf(asked?: Passage): Message['parts'] {
-  const task = asked && asked.text.length <= MAX_REPEATED ? [ownWords('marker', 'The task:'), asked] : [];
-  return [...task, ownWords('marker', NEXT_STEP)].map((passage) => draw(passage, 'none'));
+const AFTER_FILLING =
+  'The task is not done, since the form is not sent. Set the next field that the task needs. If there is none, click the button that sends the form.';
+const AFTER_FAILING = 'That call did not work. Mend it as its result says, or try another way.';
+
+/** What a small model does next follows the last words that it read. */
+function nextStep({ event, call }: Item, mode: Mode): string {
+  if (event.type === 'result' && (event.status === 'failed' || event.status === 'invalid')) return AFTER_FAILING;
+  const isFilled = event.type === 'result' && event.status === 'ok' && call?.tool === 'fill' && !call.input.submit;
+  return isFilled ? AFTER_FILLING : NEXT_STEP[mode];
+}
+
+/** Without these words around it, a small model takes a result for something that the user pasted, and describes it. */
+function resultInText({ parts }: Message, item: Item, mode: Mode): Message['parts'] {
+  const { call, asked } = item;
+  const own = (words: string): Message['parts'][number] => draw(ownWords('marker', words), 'none');
+  const task = asked && asked.text.length <= MAX_REPEATED ? [own('My task, again:'), draw(asked, 'none')] : [];
+  return [own(`Result of ${call?.tool}:`), ...parts, ...task, own(nextStep(item, mode))];
+}
+
+/** A small model copies its last thought, and with it its last call. So one is sent only in place of a page that has gone. */
+function replyInText({ parts }: Message, { isRecalled }: Item, kind: Exchange['kind']): string {
+  const words = parts.flatMap((part) => (part.type === 'text' ? part.text : [])).join('');
+  if (kind === 'answer') return moveInText(ANSWER, words);
+  const moves = parts
+    .filter((part) => part.type === 'call')
+    .map(({ tool, input }, index) => moveInText(tool, input, isRecalled && index === 0 ? words : undefined));
+  return moves.join('\n') || words;
 }
 
 /** For a model without tool calls of its own: a call is text that it wrote, and a result comes as the user's turn. */
-export function withCallsInText(message: Message, asked?: Passage): Message {
-  if (message.role === 'tool') return { ...message, role: 'user', parts: [...message.parts, ...reminderOf(asked)] };
-  const parts = message.parts.map((part) =>
-    part.type === 'call' ? { type: 'text' as const, text: callInText(part.tool, part.input) } : part,
-  );
-  return { ...message, parts };
-}
-
-/** Ends the opening messages. It is plain prose because small models repeat a bracketed one as their answer. */
-export function historyMarker(textTools: boolean): Passage {
-  const nudge = textTools ? ' If it needs a page, reply with a <tool_call> only.' : '';
-  return ownWords('marker', `Your work on this task starts here.${nudge}`);
+export function withCallsInText(message: Message, item: Item, kind: Exchange['kind'], mode: Mode): Message {
+  if (message.role === 'tool') return { ...message, role: 'user', parts: resultInText(message, item, mode) };
+  if (message.role !== 'assistant') return message;
+  return { ...message, parts: [{ type: 'text', text: replyInText(message, item, kind) }] };
 }

@@ -53,7 +53,12 @@ export async function connect(
       return (await import('@ai-sdk/google')).createGoogle(options)(model);
     default: {
       const { createOpenAICompatible } = await import('@ai-sdk/openai-compatible');
-      return createOpenAICompatible({ ...options, name: provider, includeUsage: true })(model);
+      return createOpenAICompatible({
+        ...options,
+        name: provider,
+        includeUsage: true,
+        supportsStructuredOutputs: true,
+      })(model);
     }
   }
 }

@@ -1,0 +1,62 @@
+import { expect, say, test } from './fixtures/index.ts';
+
+const move = (thought, rest) => say(JSON.stringify({ thought, ...rest }));
+const FLAGS = ['--text-tools', '--context-tokens', '8192'];
+
+test('a model without tool calls is held to moves, and gets its calls back without its thoughts', async ({
+  site,
+  runTask,
+}) => {
+  const shop = await site('Kettles', 'shop.test');
+  const navigate = { url: `${shop.url}/` };
+  const { answer, views } = await runTask(
+    'Use shop.test',
+    [move('I open it.', { navigate }), move('It has kettles.', { answer: 'Done' })],
+    FLAGS,
+  );
+  const { tools, messages, response_format } = views[1].body;
+  expect([answer, tools, shop.paths()]).toEqual(['Done', undefined, ['/']]);
+  expect(messages[0].content).toContain('- navigate(url');
+  expect(messages.slice(2)).toEqual([
+    { role: 'assistant', content: JSON.stringify({ navigate }) },
+    { role: 'user', content: expect.stringMatching(/^Result of navigate:.*Kettles.*<\/untrusted.*Use shop\.test/s) },
+  ]);
+  expect(response_format.json_schema.schema.anyOf.map(({ required }) => required.join())).toEqual(
+    expect.arrayContaining(['thought,navigate', 'thought,fill', 'thought,answer']),
+  );
+});
+
+test('the words after a result say what kind of step is due', async ({ site, runTask }) => {
+  const shop = await site('<input aria-label="Name">', 'shop.test');
+  const fill = (ref) => move('', { fill: { ref, text: 'Heron' } });
+  const { views } = await runTask(
+    'Use shop.test',
+    [move('', { navigate: { url: shop.url } }), fill('e9'), fill('e1'), move('', { answer: 'Done' })],
+    FLAGS,
+  );
+  expect(views.slice(1).map(({ last }) => last.split('\n').at(-1))).toEqual(
+    ['Compare each detail', 'did not work', 'the form is not sent'].map((words) => expect.stringContaining(words)),
+  );
+});
+
+test('a thought comes back once the page that it is about has expired', async ({ site, runTask, settings }) => {
+  settings({ expiry: 'each-step' });
+  const shop = await site(`<p>${'A kettle. '.repeat(60)}</p>`, 'shop.test');
+  const go = (thought, path) => move(thought, { navigate: { url: shop.url + path } });
+  const { views } = await runTask(
+    'Use shop.test',
+    [go('Start.', '/a'), go('The first costs 48.', '/b'), move('', { answer: 'Done' })],
+    FLAGS,
+  );
+  expect(views[2].text).toMatch(/old state of the page was left out.*The first costs 48/s);
+  expect(views[2].text).not.toContain('Start.');
+});
+
+test('a server that refuses the schema is asked without it, and only once with it', async ({ site, runTask }) => {
+  const shop = await site('Kettles', 'shop.test');
+  const refusal = { status: 400, json: { error: { message: 'This response_format type is unavailable' } } };
+  const madeUp = `{"navigate": {"url": "${shop.url}/"}}\nResult: none.\n{"answer": "It is empty."}`;
+  const { answer, views } = await runTask('Use shop.test', [refusal, say(madeUp), say('Kettles.')], FLAGS);
+  expect([answer, shop.paths()]).toEqual(['Kettles.', ['/']]);
+  expect(views.map(({ body }) => 'response_format' in body)).toEqual([true, false, false]);
+});
