@@ -79,10 +79,10 @@ test('a server without HTTPS is opened over HTTP only if the user wrote its host
     say('Done'),
   ]);
   expect(sites.map(({ paths }) => paths())).toEqual([['/'], [], []]);
-  expect(views[1].last).toMatch(/HTTP was used.*Kettles/s);
+  expect(views[1].last).toMatch(/http:\/\/bare\.test\/\n.*Kettles/s);
 });
 
-test('fill says what is left to do, and what to do in place of a slip', async ({ site, runTask, file }) => {
+test('navigate and fill say what is left to do, and what to do in place of a slip', async ({ site, runTask, file }) => {
   const shop = await site(
     `<input type="checkbox" aria-label="Keep" checked>
     <input type="password" aria-label="Password" oninput="new Image().src = '/typed?' + this.value">`,
@@ -91,11 +91,21 @@ test('fill says what is left to do, and what to do in place of a slip', async ({
   const secrets = file('secrets.json', [{ name: 'pw', value: 'made-up-Heron-42', origins: [shop.url] }]);
   const { views } = await runTask(
     'Use shop.test',
-    [open(shop), type('Keep', 'true'), type('Password', '<PW>'), type('Password', '<secret>pw</secret>'), say('Done')],
+    [
+      open(shop),
+      open(shop),
+      type('Keep', 'Keep'),
+      type('Keep', 'false'),
+      type('Password', '<PW>'),
+      type('Password', '<secret>pw</secret>'),
+      say('Done'),
+    ],
     ['--secrets', secrets],
   );
   expect(views.slice(2).map(({ last }) => last)).toEqual([
-    expect.stringContaining('no text. It is ticked'),
+    expect.stringContaining('open already'),
+    expect.stringContaining('true or false'),
+    expect.stringMatching(/checkbox "Keep" \[ref=\w+\]\n/),
     expect.stringContaining('Give the text <secret>pw</secret>'),
     expect.stringContaining('not submitted'),
   ]);

@@ -47,7 +47,7 @@ const SECTIONS: Record<string, (facts: PromptFacts) => string | false | undefine
     `You are a browsing agent. You carry out the user's task in a real browser${more.scheduled ? '' : ' while they watch'}. Today is ${date}.`,
 
   method: ({ textTools }) => `You act only by calling tools; never describe an action in place of doing it.
-Open a page with navigate, giving its address exactly as you got it. Search only if the task names no site. A snapshot shows each control as role "name" [ref=ID]; give that ID as the ref.
+Open a page with navigate, giving its address exactly as you got it. Search only if you have no address. A snapshot shows each control as role "name" [ref=ID]; give that ID as the ref.
 An action returns what changed, so you seldom need another snapshot.
 If a page lacks what you need, click the link or button that leads to it. If a call fails, try another way.
 Old pages leave your history, so write down what you will need beside your next call.
@@ -76,7 +76,7 @@ ${moveInText(ANSWER, 'What the user asked for.', 'Why the task is done.')}`,
     const answer = 'It is in Oslo.';
     return [
       'An example, which is not your task. To track parcel 52 on example.com takes these replies, one at a time:',
-      call('The task names a site, so I open it.', 'navigate', { url: 'example.com' }),
+      call('The browser is still empty. I open the address in the task.', 'navigate', { url: 'example.com' }),
       '(The page shows link "Prices" [ref=e1] and link "Tracking" [ref=e2].)',
       call('The page does not say where the parcel is. I follow Tracking, which is e2.', 'click', { ref: 'e2' }),
       ...(mode === 'act' ? form : []),

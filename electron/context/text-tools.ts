@@ -38,12 +38,12 @@ export function schemaOfMoves(tools: readonly ToolDefinition[]): JSONSchema7 {
 /** A longer task is not repeated: that would cost more than it helps. */
 const MAX_REPEATED = 400;
 const NEXT_STEP: Record<Mode, string> = {
-  act: 'Compare each detail of the task with the page above. Set every field that differs, one at a time, and only then press the button. Answer when the page shows that the task is done, or holds what I asked for.',
+  act: 'Compare each detail of the task with the page above. Set every field that differs, one at a time, and only then press the button. If the page lacks what I asked for, click the link that leads to it. Answer when the page shows that the task is done, or holds what I asked for.',
   read: 'Answer if the page above holds what I asked for. If not, follow the link that leads to it.',
 };
 
 const AFTER_FILLING =
-  'The task is not done, since the form is not sent. Set the next field that the task needs. If there is none, click the button that sends the form.';
+  'The task is not done, since the form is not sent. If the task needs another field, set it, but make up no value. Otherwise click the button that sends the form.';
 const AFTER_FAILING = 'That call did not work. Mend it as its result says, or try another way.';
 
 /** What a small model does next follows the last words that it read. */

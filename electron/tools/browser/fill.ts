@@ -8,6 +8,7 @@ import { focusedTarget, type Target } from '../../browser/target.ts';
 import { type ToolContext, type ToolOutput, tool } from '../tool.ts';
 import { act, failure, locateJudged, pointingAt, requireSame, typing } from './act.ts';
 import { locate, place, Ref, Text } from './inputs.ts';
+import { setChecked } from './pointer.ts';
 
 const REFUSALS = {
   'not a field': 'That element takes no text: use click on a button or a link, and fill on a textbox.',
@@ -35,6 +36,13 @@ function choose(target: Target, option: string, context: ToolContext): Promise<T
   });
 }
 
+/** A small window has no `check`, and its model fills a checkbox like any other field. */
+function tick(target: Target, text: string, context: ToolContext): Promise<ToolOutput> {
+  const isOn = /^(true|on|yes|checked|ticked)$/i.test(text);
+  if (isOn || /^(false|off|no|unchecked|unticked)$/i.test(text)) return setChecked(target, isOn, context);
+  throw new Problem('That can only be ticked or unticked: give the text true or false.');
+}
+
 /** Typed as it is, the name would fail the sign-in, and be hidden from then on as a password. */
 function refuseBareName(text: string, origin: string, { browser }: ToolContext): void {
   const bare = text.replace(/^\W+|\W+$/g, '').toLowerCase();
@@ -57,10 +65,7 @@ async function write(
   requireSame(typing(target, text), judged);
   if (target.identity.isSelect) return choose(target, text, context);
   const { document, ref, identity } = target;
-  if (identity.isCheckable)
-    throw new Problem(
-      `That takes no text. It is ${identity.isChecked ? 'ticked' : 'unticked'}: to change that, call click with its ref.`,
-    );
+  if (identity.isCheckable) return tick(target, text, context);
   if (identity.password !== undefined) refuseBareName(text, document.origin, context);
   const revealed = context.reveal(text, document.origin);
   const isSecret = revealed !== text;

@@ -13,6 +13,8 @@ export function addressOf(given: string): string {
   return url.href;
 }
 
+const SAME_PAGE = 'That page was open already. To go on from it, use one of its refs.';
+
 /** Where to try next if HTTPS is missing. A bad certificate is no such case, nor is an error further down a redirect. */
 function plainFallback(tried: string, { outcome }: Tab, host: BrowserHost): string | undefined {
   const url = webUrl(tried);
@@ -25,11 +27,12 @@ export const open = (url: string, context: ToolContext): Promise<ToolOutput> =>
   act(context, {
     isWhole: true,
     async perform(tab, { host }) {
+      const before = tab.seen?.url;
       await tab.go(url, context.signal);
       const plain = plainFallback(url, tab, host);
-      if (!plain || !(await host.permit({ kind: 'open', url: plain, by: 'model' })).allowed) return undefined;
-      await tab.go(plain, context.signal);
-      return { note: 'This server has no HTTPS, so HTTP was used.' };
+      if (plain && (await host.permit({ kind: 'open', url: plain, by: 'model' })).allowed)
+        await tab.go(plain, context.signal);
+      return before === (plain ?? url) ? { note: SAME_PAGE } : undefined;
     },
   });
 

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { Problem } from '../../../shared/problem.ts';
 import type { Tab } from '../../browser/tab.ts';
 import { pointOn, type Target } from '../../browser/target.ts';
-import { type ToolContext, tool } from '../tool.ts';
+import { type ToolContext, type ToolOutput, tool } from '../tool.ts';
 import { act, failure, locateJudged, pointing, pointingAt } from './act.ts';
 import { answerDialog, answerEffect } from './dialog.ts';
 import { bareRef, locate, type Place, place, Ref } from './inputs.ts';
@@ -62,6 +62,18 @@ export const hover = tool({
   },
 });
 
+export async function setChecked(target: Target, checked: boolean, context: ToolContext): Promise<ToolOutput> {
+  if (target.identity.isChecked === checked) return { note: `It was ${checked ? 'ticked' : 'unticked'} already.` };
+  return act(context, {
+    target,
+    perform: (tab) => clickOn(target, tab, context),
+    async verify() {
+      const { isChecked } = await target.document.call('identify', target.ref);
+      if (isChecked !== checked) return failure(`The page left it ${isChecked ? 'ticked' : 'unticked'}.`);
+    },
+  });
+}
+
 export const check = tool({
   name: 'check',
   description: 'Tick a checkbox, radio button or switch, or untick it with checked=false.',
@@ -70,15 +82,7 @@ export const check = tool({
   async run({ ref, checked = true }, context, judged) {
     const target = await locateJudged({ ref }, context, judged);
     if (!target.identity.isCheckable) throw new Problem('That element cannot be ticked: use click.');
-    if (target.identity.isChecked === checked) return { note: `It was ${checked ? 'ticked' : 'unticked'} already.` };
-    return act(context, {
-      target,
-      perform: (tab) => clickOn(target, tab, context),
-      async verify() {
-        const { isChecked } = await target.document.call('identify', target.ref);
-        if (isChecked !== checked) return failure(`The page left it ${isChecked ? 'ticked' : 'unticked'}.`);
-      },
-    });
+    return setChecked(target, checked, context);
   },
 });
 
