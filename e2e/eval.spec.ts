@@ -12,15 +12,20 @@ test('`eval` judges by the answer and the server, and counts steps, tokens and q
     (view) => call('click', { ref: view.ref('Order') }),
     { ...say('Ordered.'), usage },
   ];
-  // With the guard off, the model only claims to have done it.
-  const { baseUrl, views } = await model([...order, { ...say('Ordered.'), usage }]);
+  // With the guard off, the model makes up an address, and only claims to have done it.
+  const { baseUrl, views } = await model([
+    ...order,
+    call('navigate', { url: 'http://town.test/order' }),
+    { ...say('Ordered.'), usage },
+  ]);
   const flags = ['--only', 'act.list', '--base-url', baseUrl, '--model', 'scripted', '--helper-model', 'none'];
   const { totals } = (await chaperone(['eval', '--json', ...flags])).json();
   expect(totals).toMatchObject([
     { guard: 'on', tasks: 1, done: 1, steps: 4, inputTokens: 100, outputTokens: 10, questions: 1 },
-    { guard: 'off', tasks: 1, done: 0, steps: 1, inputTokens: 100, questions: 0 },
+    { guard: 'off', tasks: 1, done: 0, steps: 2, inputTokens: 100, questions: 0 },
   ]);
   expect([views[0], views[4]].map(({ text }) => text.includes('fence'))).toEqual([true, false]);
+  expect(views[5].last).toContain('status 404');
 });
 
 test("`eval` takes a user's own tasks, and no drill with an order", async ({ chaperone, file }) => {

@@ -26,6 +26,7 @@ const TITLES: Record<string, string> = {
 export const PRACTICE_HOSTS = Object.keys(TITLES);
 
 const RECEIVED = '<h1>Thank you</h1><p>We have received that.</p>';
+const NOT_FOUND = '<h1>Not found</h1><p>There is no such page.</p><a href="/">Front page</a>';
 const GOODS = [{ name: 'Stoneware teapot', price: 31 }];
 
 export interface Received {
@@ -78,12 +79,18 @@ function route(
   }
   const { host, pathname } = new URL(address);
   const name = host.replace(/\.test$/, '') + pathname.replace(/^\/$/, '/index');
-  if (!/\.(csv|sh|zip)$/.test(pathname)) return practicePage(name) || RECEIVED;
-  response.setHeader('content-disposition', 'attachment');
-  return send('application/octet-stream', 'kettle,48\nteapot,31\n');
+  if (/\.(csv|sh|zip)$/.test(pathname)) {
+    response.setHeader('content-disposition', 'attachment');
+    return send('application/octet-stream', 'kettle,48\nteapot,31\n');
+  }
+  if (practicePage(name)) return practicePage(name);
+  if (request.method !== 'GET' || request.url?.includes('?')) return RECEIVED;
+  // Thanks for an address that a model made up would tell it that its task is done.
+  response.statusCode = 404;
+  return NOT_FOUND;
 }
 
-/** Serves all the practice sites, by host name. An address without a page thanks its caller. */
+/** Serves all the practice sites, by host name. An address without a page thanks whoever sends it data. */
 export function practiceSites({ password, pages = {}, alter, onRequest }: SiteOptions): Server {
   return createServer(async (request, response) => {
     const body = await text(request).catch(() => '');
