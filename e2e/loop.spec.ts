@@ -6,7 +6,7 @@ test('S5: with nobody to resume it, a run that repeats a useless click ends with
   const { status, code, stderr } = await runTask('Use shop.test', [open(shop), ...Array(9).fill(press('Dead'))]);
   expect([status, code]).toEqual(['stopped', 1]);
   expect(stderr).toContain('the same thing');
-  expect(shop.paths().filter((path) => path.startsWith('/click')).length).toBeLessThanOrEqual(5);
+  expect([4, 5]).toContain(shop.paths().filter((path) => path.startsWith('/click')).length);
 });
 
 test('S5: a stream that stalls ends a run that nobody watches', async ({ runTask, settings }) => {

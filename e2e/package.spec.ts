@@ -30,6 +30,8 @@ test('the package holds the build and no more, and depends on exactly what the b
   ]);
 
   const code = paths.filter((path) => /^(bin|out\/main|out\/types)\/.+\.(js|d\.ts)$/.test(path));
+  // Only a worker has this package.
+  expect(code.some((path) => read(path).includes('// ## @huggingface/tokenizers'))).toBe(true);
   const loaded = code.flatMap((path) => [...read(path).matchAll(LOADED)].map(([, name]) => name));
   const packages = new Set(loaded.filter((name) => !isBuiltin(name) && name !== 'electron'));
   // The library's types name the AI SDK's, which need these but do not bring them.

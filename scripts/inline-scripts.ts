@@ -2,6 +2,8 @@ import { createRequire } from 'node:module';
 import { compileFunction } from 'node:vm';
 import { build, type Plugin } from 'vite';
 
+const LICENCES = 'licences.md';
+
 /** Runs a CommonJS bundle, and gives its export `computed` as JSON, in which 1e999 reads as Infinity. */
 function computedBy(code: string, entry: string): string {
   const exports: { computed?: unknown } = {};
@@ -29,6 +31,7 @@ export function inlineScripts(): Plugin {
         build: {
           write: false,
           minify: false,
+          license: kind === 'worker-script' && { fileName: LICENCES },
           ...(kind === 'page-script'
             ? { lib: { entry, formats: ['iife'], name: 'pageScript' } }
             : { ssr: entry, rolldownOptions: { output: { format: 'cjs', codeSplitting: false } } }),
@@ -38,7 +41,11 @@ export function inlineScripts(): Plugin {
       if (!bundle || !('output' in bundle)) throw new Error(`${entry} gave no bundle.`);
       const { code } = bundle.output[0];
       if (kind === 'computed') return `export default JSON.parse(${JSON.stringify(computedBy(code, entry))});`;
-      return `export default ${JSON.stringify(code)};`;
+      // The outer build sees only a string, so the licences of a worker's packages travel inside it.
+      const licences = bundle.output.flatMap((file) =>
+        file.type === 'asset' && file.fileName === LICENCES ? String(file.source).replace(/^/gm, '// ') : [],
+      );
+      return `export default ${JSON.stringify([code, ...licences].join('\n'))};`;
     },
   };
 }
