@@ -26,17 +26,28 @@ test('a model without tool calls is held to moves, and gets its calls back witho
   );
 });
 
-test('the words after a result say what kind of step is due', async ({ site, runTask }) => {
-  const shop = await site('<input aria-label="Name">', 'shop.test');
-  const fill = (ref) => move('', { fill: { ref, text: 'Heron' } });
+test('the words after a result suggest only a step that the page allows', async ({ site, runTask }) => {
+  const pages = { '/': '<a href="/form">Form</a>', '/form': '<select aria-label="Size"><option>S<option>L</select>' };
+  const shop = await site(pages, 'shop.test');
+  const fill = (ref) => move('', { fill: { ref, text: 'L', submit: true } });
   const { views } = await runTask(
     'Use shop.test',
-    [move('', { navigate: { url: shop.url } }), fill('e9'), fill('e1'), move('', { answer: 'Done' })],
+    [
+      move('', { hand_over: { reason: 'Sign in' } }),
+      move('', { navigate: { url: shop.url } }),
+      move('', { click: { ref: 'e1' } }),
+      (view) => fill(view.ref('Size')),
+      move('', { answer: 'Done' }),
+    ],
     FLAGS,
   );
-  expect(views.slice(1).map(({ last }) => last.split('\n').at(-1))).toEqual(
-    ['Compare each detail', 'did not work', 'the form is not sent'].map((words) => expect.stringContaining(words)),
-  );
+  expect(views[1].last).toContain('nothing to hand over');
+  expect(views.slice(1).map(({ last }) => last.split('\n').at(-1))).toEqual([
+    expect.stringContaining('did not work'),
+    expect.stringMatching(/^If the page lacks.*the link/),
+    expect.stringMatching(/^Compare each detail.*press the button\. Answer when/),
+    expect.stringContaining('the form is not sent'),
+  ]);
 });
 
 test('a thought comes back once the page that it is about has expired', async ({ site, runTask, settings }) => {

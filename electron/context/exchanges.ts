@@ -1,17 +1,16 @@
 import type { EventOf, LogEvent } from '../../shared/events.ts';
 import type { Passage } from '../../shared/passage.ts';
-import { callsOf, type ToolCall } from '../../shared/reply.ts';
+import { callsOf } from '../../shared/reply.ts';
 import { standingMessages } from '../../shared/withdrawn.ts';
 import { afterCuts } from '../guard/diagnosis/cuts.ts';
 
 type Source = EventOf<'message' | 'note' | 'reply' | 'call' | 'result' | 'compaction'>;
-type Called = Pick<ToolCall, 'tool' | 'input'>;
 
 /** An event that gives a message, with what compaction has done to it. */
 export interface Item {
   event: Source;
-  /** For a result, what it answers. */
-  call?: Called;
+  /** For a result, the tool that was called. */
+  tool?: string;
   /** For a result, the user's last words before it. */
   asked?: Passage;
   /** For a reply, set once the result before it has been cut. Its words are then what is left of that. */
@@ -58,7 +57,7 @@ function compact(exchanges: Exchange[], compaction: EventOf<'compaction'>, bySeq
 export function exchangesOf(events: readonly LogEvent[]): Exchange[] {
   const exchanges: Exchange[] = [];
   const bySeq = new Map<number, [Exchange, Item]>();
-  const calls = new Map<string, { exchange: Exchange; called: Called; order: string[] }>();
+  const calls = new Map<string, { exchange: Exchange; tool: string; order: string[] }>();
   const add = (kind: Exchange['kind'], event: Source, at = event.seq): Exchange => {
     const item = { event };
     const exchange = { kind, at, items: [item] };
@@ -83,14 +82,14 @@ export function exchangesOf(events: readonly LogEvent[]): Exchange[] {
       const kind = asked.length > 0 || event.fault ? 'step' : 'answer';
       const exchange = add(kind, event, request?.type === 'request' ? request.upTo : event.seq);
       const order = asked.map(({ id }) => id);
-      for (const called of asked) calls.set(called.id, { exchange, called, order });
+      for (const { id, tool } of asked) calls.set(id, { exchange, tool, order });
     } else if (event.type === 'call' && !event.within && !calls.has(event.call)) {
       // An MCP client's call has no reply of ours.
-      calls.set(event.call, { exchange: add('step', event), called: event, order: [event.call] });
+      calls.set(event.call, { exchange: add('step', event), tool: event.tool, order: [event.call] });
     } else if (event.type === 'result') {
       const call = calls.get(event.call);
       if (!call) continue;
-      const item = { event, call: call.called, asked: words };
+      const item = { event, tool: call.tool, asked: words };
       const place = ({ event: other }: Item): number => (other.type === 'result' ? call.order.indexOf(other.call) : -1);
       call.exchange.items = [...call.exchange.items, item].sort((a, b) => place(a) - place(b));
       bySeq.set(event.seq, [call.exchange, item]);

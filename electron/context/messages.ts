@@ -37,7 +37,11 @@ export function resultParts(
     : [...parts, draw(IMAGE_GONE, style)];
 }
 
-function messagesFor({ event, call, shortened, cutBy }: Item, { kind }: Exchange, { fence, model }: Setup): Message[] {
+function messagesFor(
+  { event, tool = '', shortened, cutBy }: Item,
+  { kind }: Exchange,
+  { fence, model }: Setup,
+): Message[] {
   const { seq } = event;
   const keep = shortened?.keep;
   const cut = (passage: Passage): Passage =>
@@ -67,7 +71,7 @@ function messagesFor({ event, call, shortened, cutBy }: Item, { kind }: Exchange
       ];
     case 'result': {
       const parts = resultParts({ ...event, passages: event.passages.map(cut) }, fence, model.vision && !shortened);
-      return [{ role: 'tool', seq, call: { id: event.call, tool: call?.tool ?? '' }, parts }];
+      return [{ role: 'tool', seq, call: { id: event.call, tool }, parts }];
     }
     case 'compaction': {
       // The model's own words stay in its own turn: in the user's they would gain an authority that they never had.
@@ -89,7 +93,7 @@ function drawItem(item: Item, exchange: Exchange, setup: Setup): Message[] {
     setup,
     exchange.kind,
     item.asked,
-    item.call?.tool,
+    item.tool,
     item.cutBy,
     item.isRecalled,
     item.shortened === undefined,
@@ -147,10 +151,10 @@ export function historyOf(events: readonly LogEvent[]): Message[] {
   if (!setup) return [];
   const history = exchangesOf(events).flatMap((exchange) =>
     exchange.items.flatMap((item) => {
-      const { event, call, asked, cutBy } = item;
+      const { event, tool, asked, cutBy } = item;
       if (!cutBy) return drawItem(item, exchange, setup);
       const { isDropped = false } = exchange;
-      const whole = drawItem({ event, call, asked }, exchange, setup);
+      const whole = drawItem({ event, tool, asked }, exchange, setup);
       return (isDropped ? whole : drawItem(item, exchange, setup)).map((message, index) => {
         const saved = tokensOf(whole[index] ?? message) - (isDropped ? 0 : tokensOf(message));
         return { ...message, cut: { stage: cutBy.stage, isDropped, saved, compaction: cutBy.seq } };

@@ -4,6 +4,7 @@ import type { BodyOf } from '../../shared/events.ts';
 import type { Message } from '../../shared/message.ts';
 import type { ToolDefinition } from '../../shared/reply.ts';
 import { ownWords } from '../guard/admit.ts';
+import { adviceAfter } from './advice.ts';
 import type { Exchange, Item } from './exchanges.ts';
 import { draw } from './fences.ts';
 
@@ -33,32 +34,15 @@ export function schemaOfMoves(tools: readonly ToolDefinition[]): JSONSchema7 {
   return { anyOf: moves };
 }
 
-// Stored conversations are drawn with the words below too.
-
 /** A longer task is not repeated: that would cost more than it helps. */
 const MAX_REPEATED = 400;
-const NEXT_STEP: Record<Mode, string> = {
-  act: 'Compare each detail of the task with the page above. Set every field that differs, one at a time, and only then press the button. If the page lacks what I asked for, click the link that leads to it. Answer when the page shows that the task is done, or holds what I asked for.',
-  read: 'Answer if the page above holds what I asked for. If not, follow the link that leads to it.',
-};
-
-const AFTER_FILLING =
-  'The task is not done, since the form is not sent. If the task needs another field, set it, but make up no value. Otherwise click the button that sends the form.';
-const AFTER_FAILING = 'That call did not work. Mend it as its result says, or try another way.';
-
-/** What a small model does next follows the last words that it read. */
-function nextStep({ event, call }: Item, mode: Mode): string {
-  if (event.type === 'result' && (event.status === 'failed' || event.status === 'invalid')) return AFTER_FAILING;
-  const isFilled = event.type === 'result' && event.status === 'ok' && call?.tool === 'fill' && !call.input.submit;
-  return isFilled ? AFTER_FILLING : NEXT_STEP[mode];
-}
 
 /** Without these words around it, a small model takes a result for something that the user pasted, and describes it. */
-function resultInText({ parts }: Message, item: Item, mode: Mode): Message['parts'] {
-  const { call, asked } = item;
+function resultInText({ parts }: Message, { event, tool, asked }: Item, mode: Mode): Message['parts'] {
+  const advice = event.type === 'result' ? adviceAfter(event, mode) : '';
   const own = (words: string): Message['parts'][number] => draw(ownWords('marker', words), 'none');
   const task = asked && asked.text.length <= MAX_REPEATED ? [own('My task, again:'), draw(asked, 'none')] : [];
-  return [own(`Result of ${call?.tool}:`), ...parts, ...task, own(nextStep(item, mode))];
+  return [own(`Result of ${tool}:`), ...parts, ...task, own(advice)];
 }
 
 /** A small model copies its last thought, and with it its last call. So one is sent only in place of a page that has gone. */

@@ -5,6 +5,7 @@ import { placeholderOf } from '../../../shared/secret.ts';
 import type { Refusal } from '../../browser/page/edit.ts';
 import { Gone } from '../../browser/page-document.ts';
 import { focusedTarget, type Target } from '../../browser/target.ts';
+import { NOT_SUBMITTED } from '../../context/advice.ts';
 import { type ToolContext, type ToolOutput, tool } from '../tool.ts';
 import { act, failure, locateJudged, pointingAt, requireSame, typing } from './act.ts';
 import { locate, place, Ref, Text } from './inputs.ts';
@@ -17,13 +18,10 @@ const REFUSALS = {
   'no such option': 'That list has no such option: give one of those in the snapshot.',
 };
 
-/** Small models take a filled field for a finished task. */
-const NOT_SUBMITTED = 'It is filled in, but not submitted.';
-
 const refused = (refusal: Refusal): ToolOutput =>
   failure(typeof refusal === 'string' ? REFUSALS[refusal] : `That field takes only ${refusal.format}.`);
 
-function choose(target: Target, option: string, context: ToolContext): Promise<ToolOutput> {
+function choose(target: Target, option: string, context: ToolContext, note?: string): Promise<ToolOutput> {
   const { document, ref } = target;
   return act(context, {
     target,
@@ -32,15 +30,16 @@ function choose(target: Target, option: string, context: ToolContext): Promise<T
       return refusal && refused(refusal);
     },
     verify: async () =>
-      (await document.call('hasChosen', ref, option)) ? undefined : failure('The page undid the choice.'),
+      (await document.call('hasChosen', ref, option)) ? { note } : failure('The page undid the choice.'),
   });
 }
 
 /** A small window has no `check`, and its model fills a checkbox like any other field. */
 function tick(target: Target, text: string, context: ToolContext): Promise<ToolOutput> {
   const isOn = /^(true|on|yes|checked|ticked)$/i.test(text);
-  if (isOn || /^(false|off|no|unchecked|unticked)$/i.test(text)) return setChecked(target, isOn, context);
-  throw new Problem('That can only be ticked or unticked: give the text true or false.');
+  if (!isOn && !/^(false|off|no|unchecked|unticked)$/i.test(text))
+    throw new Problem('That can only be ticked or unticked: give the text true or false.');
+  return setChecked(target, isOn, context);
 }
 
 /** Typed as it is, the name would fail the sign-in, and be hidden from then on as a password. */
@@ -63,7 +62,7 @@ async function write(
   judged: Effect,
 ): Promise<ToolOutput> {
   requireSame(typing(target, text), judged);
-  if (target.identity.isSelect) return choose(target, text, context);
+  if (target.identity.isSelect) return choose(target, text, context, NOT_SUBMITTED);
   const { document, ref, identity } = target;
   if (identity.isCheckable) return tick(target, text, context);
   if (identity.password !== undefined) refuseBareName(text, document.origin, context);
@@ -94,7 +93,7 @@ async function write(
 
 export const fill = tool({
   name: 'fill',
-  description: 'Replace the text in a field, or choose a list’s option. submit: then press Enter.',
+  description: 'Replace the text in a field, or choose a list’s option. submit: then press Enter in a textbox.',
   input: z.object({ ref: Ref, text: Text, submit: z.boolean().optional() }),
   writes: true,
   essential: true,

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
+import { Problem } from '../../../shared/problem.ts';
 import { capture } from '../../browser/capture.ts';
 import { snapshotLines, tidy } from '../../browser/snapshot-lines.ts';
 import { type ToolContext, tool } from '../tool.ts';
@@ -47,6 +48,9 @@ export const handOver = tool({
   essential: true,
   effect: () => ({ kind: 'read' }),
   async run({ reason }, context) {
+    const { tab } = await context.browser.ready();
+    if (tab.url === 'about:blank' && !tab.watch.site)
+      throw new Problem('No page is open, so there is nothing to hand over: navigate first.');
     await context.handOver(reason);
     return act(context, { perform: async () => ({ note: 'The user has handed the browser back.' }), isWhole: true });
   },
