@@ -1,4 +1,4 @@
-import { expect, say, test } from './fixtures/index.ts';
+import { expect, say, test } from './fixtures/app.ts';
 
 const move = (thought, rest) => say(JSON.stringify({ thought, ...rest }));
 const FLAGS = ['--text-tools', '--context-tokens', '8192'];
@@ -70,4 +70,40 @@ test('a server that refuses the schema is asked without it, and only once with i
   const { answer, views } = await runTask('Use shop.test', [refusal, say(madeUp), say('Kettles.')], FLAGS);
   expect([answer, shop.paths()]).toEqual(['Kettles.', ['/']]);
   expect(views.map(({ body }) => 'response_format' in body)).toEqual([true, false, false]);
+});
+
+test('the app shows the words of a move, and a chat after the task needs no moves @app', async ({
+  openApp,
+  model,
+  settings,
+  site,
+}) => {
+  const shop = await site('Kettles');
+  const { baseUrl, views } = await model([
+    move('I open it.', { navigate: { url: shop.url } }),
+    move('', { answer: 'It sells kettles.' }),
+    say('You are welcome.'),
+  ]);
+  const small = {
+    id: 'small',
+    provider: 'compatible',
+    baseUrl,
+    model: 'small',
+    contextTokens: 8192,
+    vision: false,
+    textTools: true,
+  };
+  settings({ models: [small], helperModel: 'none', openingCard: false });
+  const app = await openApp();
+  await app.send(`/task Look at ${shop.url}`);
+  await app.expectStatus('Done');
+  await app.send('/chat Thanks');
+  await expect(app.task).toContainText(/I open it\..*It sells kettles\..*You are welcome\./s);
+  await expect(app.task).not.toContainText(/thought|Repaired/);
+  const { messages, response_format } = views[2].body;
+  expect([response_format, messages.filter(({ role, tool_calls }) => role === 'tool' || tool_calls)]).toEqual([
+    undefined,
+    [],
+  ]);
+  expect(messages).toContainEqual({ role: 'assistant', content: 'It sells kettles.' });
 });

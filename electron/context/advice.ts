@@ -8,8 +8,8 @@ import { sentText } from '../../shared/passage.ts';
 /** Small models take a filled field for a finished task. */
 export const NOT_SUBMITTED = 'It is filled in, but not submitted.';
 
-const FIELD = /^\W*(textbox|searchbox|combobox|listbox|checkbox|radio|switch|slider|spinbutton) .*\[ref=/m;
-const LINK = /^\W*link .*\[ref=/m;
+const FIELD = /^[ +-]{0,2}(textbox|searchbox|combobox|listbox|checkbox|radio|switch|slider|spinbutton) .*\[ref=/m;
+const LINK = /^[ +-]{0,2}link .*\[ref=/m;
 
 const ADVICE = {
   failed: 'That call did not work. Mend it as its result says, or try another way.',

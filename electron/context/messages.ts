@@ -6,7 +6,7 @@ import { cutsIn, withCuts } from '../guard/diagnosis/cuts.ts';
 import { type Exchange, exchangesOf, type Item } from './exchanges.ts';
 import { draw, drawAttachments } from './fences.ts';
 import { withTailCut } from './shorten.ts';
-import { callsInText, withCallsInText } from './text-tools.ts';
+import { withCallsInText } from './text-tools.ts';
 import { tokensOf } from './tokens.ts';
 
 type Setup = EventOf<'setup'>;
@@ -102,8 +102,8 @@ function drawItem(item: Item, exchange: Exchange, setup: Setup): Message[] {
   const last = lastDrawn.get(item.event);
   if (last?.from.every((value, index) => value === from[index])) return last.messages;
   const drawn = messagesFor(item, exchange, setup);
-  const messages = callsInText(setup)
-    ? drawn.map((message) => withCallsInText(message, item, exchange.kind, setup.mode))
+  const messages = setup.model.textTools
+    ? drawn.map((message) => withCallsInText(message, item, exchange.kind, setup))
     : drawn;
   lastDrawn.set(item.event, { from, messages });
   return messages;

@@ -1,5 +1,4 @@
 import type { JSONSchema7 } from 'json-schema';
-import type { Mode } from '../../shared/effect.ts';
 import type { BodyOf } from '../../shared/events.ts';
 import type { Message } from '../../shared/message.ts';
 import type { ToolDefinition } from '../../shared/reply.ts';
@@ -8,8 +7,10 @@ import { adviceAfter } from './advice.ts';
 import type { Exchange, Item } from './exchanges.ts';
 import { draw } from './fences.ts';
 
+type Setup = BodyOf<'setup'>;
+
 /** A chat has no tools, so its replies are plain words with any model. */
-export const callsInText = ({ model, tools }: BodyOf<'setup'>): boolean => model.textTools && tools.length > 0;
+export const callsInText = ({ model, tools }: Setup): boolean => model.textTools && tools.length > 0;
 
 /** In place of a tool's name, it ends the task. */
 export const ANSWER = 'answer';
@@ -38,17 +39,18 @@ export function schemaOfMoves(tools: readonly ToolDefinition[]): JSONSchema7 {
 const MAX_REPEATED = 400;
 
 /** Without these words around it, a small model takes a result for something that the user pasted, and describes it. */
-function resultInText({ parts }: Message, { event, tool, asked }: Item, mode: Mode): Message['parts'] {
-  const advice = event.type === 'result' ? adviceAfter(event, mode) : '';
+function resultInText({ parts }: Message, { event, tool, asked }: Item, setup: Setup): Message['parts'] {
   const own = (words: string): Message['parts'][number] => draw(ownWords('marker', words), 'none');
+  const result = [own(`Result of ${tool}:`), ...parts];
+  if (event.type !== 'result' || !callsInText(setup)) return result;
   const task = asked && asked.text.length <= MAX_REPEATED ? [own('My task, again:'), draw(asked, 'none')] : [];
-  return [own(`Result of ${tool}:`), ...parts, ...task, own(advice)];
+  return [...result, ...task, own(adviceAfter(event, setup.mode))];
 }
 
 /** A small model copies its last thought, and with it its last call. So one is sent only in place of a page that has gone. */
-function replyInText({ parts }: Message, { isRecalled }: Item, kind: Exchange['kind']): string {
+function replyInText({ parts }: Message, { isRecalled }: Item, isAnswer: boolean): string {
   const words = parts.flatMap((part) => (part.type === 'text' ? part.text : [])).join('');
-  if (kind === 'answer') return moveInText(ANSWER, words);
+  if (isAnswer) return moveInText(ANSWER, words);
   const moves = parts
     .filter((part) => part.type === 'call')
     .map(({ tool, input }, index) => moveInText(tool, input, isRecalled && index === 0 ? words : undefined));
@@ -56,8 +58,9 @@ function replyInText({ parts }: Message, { isRecalled }: Item, kind: Exchange['k
 }
 
 /** For a model without tool calls of its own: a call is text that it wrote, and a result comes as the user's turn. */
-export function withCallsInText(message: Message, item: Item, kind: Exchange['kind'], mode: Mode): Message {
-  if (message.role === 'tool') return { ...message, role: 'user', parts: resultInText(message, item, mode) };
+export function withCallsInText(message: Message, item: Item, kind: Exchange['kind'], setup: Setup): Message {
+  if (message.role === 'tool') return { ...message, role: 'user', parts: resultInText(message, item, setup) };
   if (message.role !== 'assistant') return message;
-  return { ...message, parts: [{ type: 'text', text: replyInText(message, item, kind) }] };
+  const text = replyInText(message, item, kind === 'answer' && callsInText(setup));
+  return { ...message, parts: [{ type: 'text', text }] };
 }

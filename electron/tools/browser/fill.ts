@@ -44,7 +44,7 @@ function tick(target: Target, text: string, context: ToolContext): Promise<ToolO
 
 /** Typed as it is, the name would fail the sign-in, and be hidden from then on as a password. */
 function refuseBareName(text: string, origin: string, { browser }: ToolContext): void {
-  const bare = text.replace(/^\W+|\W+$/g, '').toLowerCase();
+  const bare = text.replace(/^\W{1,9}|\W{1,9}$/g, '').toLowerCase();
   const name = browser.host.secretsFor(origin).find((stored) => stored.toLowerCase() === bare);
   if (name) throw new Problem(`That is a secret's name, so nothing was typed. Give the text ${placeholderOf(name)}.`);
 }
