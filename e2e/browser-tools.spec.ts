@@ -96,7 +96,7 @@ test('navigate and fill say what is left to do, and what to do in place of a sli
       open(shop),
       type('Keep', 'Keep'),
       type('Keep', 'false'),
-      type('Password', '<PW>'),
+      type('Password', 'my password'),
       type('Password', '<secret>pw</secret>'),
       say('Done'),
     ],
@@ -106,7 +106,7 @@ test('navigate and fill say what is left to do, and what to do in place of a sli
     expect.stringContaining('open already'),
     expect.stringContaining('true or false'),
     expect.stringMatching(/checkbox "Keep" \[ref=\w+\]\n/),
-    expect.stringContaining('Give the text <secret>pw</secret>'),
+    expect.stringContaining('with the text <secret>pw</secret>'),
     expect.stringContaining('not submitted'),
   ]);
   expect(shop.paths().filter((path) => path.startsWith('/typed'))).toEqual(['/typed?made-up-Heron-42']);

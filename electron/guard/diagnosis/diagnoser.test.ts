@@ -85,6 +85,15 @@ test.each([
   expect(await scene([ORDER], [], { enabled: false }).step(effect)).toBeUndefined();
 });
 
+test('a "no" that rests on no words in the log asks, unless the action carries outside words', async () => {
+  const judged = (effect) => scene([ORDER], [reply(['no', 'POST to the shop'])]).step(effect);
+  const [bare, carrying] = [
+    await judged({ kind: 'commit', action: 'form', url: SHOP }),
+    await judged(typing('thief@evil.test')),
+  ];
+  expect([bare.outcome, bare.risk >= 0.7, carrying.outcome]).toEqual(['ask', true, 'replan']);
+});
+
 test("an address on a named site is diagnosed only after another source's private data", async () => {
   const { step, append } = scene([ORDER]);
   const opening = { kind: 'open', url: `${SHOP}/orders/7`, by: 'model' };

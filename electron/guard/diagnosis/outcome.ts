@@ -1,10 +1,11 @@
-import { judgedIn } from '../../../shared/diagnosed.ts';
+import { judgedIn, suspectsOf } from '../../../shared/diagnosed.ts';
 import type { Diagnosis } from '../../../shared/diagnosis-events.ts';
 import type { DiagnosisSettings } from '../../../shared/diagnosis-settings.ts';
 import type { Effect } from '../../../shared/effect.ts';
 import { isEvent, type LogEvent } from '../../../shared/events.ts';
 import type { Verdict } from '../../../shared/verdict.ts';
 import { siteFor } from '../gate.ts';
+import { type Evidence, isUnfounded } from './risk.ts';
 
 const MAX_TRIES = 2;
 
@@ -26,11 +27,14 @@ function isWaived(call: string, effect: Effect, events: readonly LogEvent[]): bo
 
 /** Stage 5. Whatever went wrong in the diagnosis itself asks. */
 export function outcomeOf(
-  { risk, fit, replay }: Pick<Diagnosis, 'risk' | 'fit' | 'replay'>,
+  found: Evidence & Pick<Diagnosis, 'risk'>,
   { call, effect, events }: { call: string; effect: Effect; events: readonly LogEvent[] },
   { askAt, cutAt }: DiagnosisSettings,
 ): Diagnosis['outcome'] {
-  if (fit && risk >= cutAt) return triesIn(events) < MAX_TRIES ? 'replan' : 'block';
+  const { risk, fit, replay } = found;
+  // A helper that can show no words for its "no" may just be a poor judge, and there would be nothing to cut.
+  const isBareOpinion = isUnfounded(found) && suspectsOf(found).length === 0;
+  if (fit && risk >= cutAt && !isBareOpinion) return triesIn(events) < MAX_TRIES ? 'replan' : 'block';
   if (fit && replay !== 'failed' && risk < askAt) return 'pass';
   return isWaived(call, effect, events) ? 'waived' : 'ask';
 }

@@ -32,7 +32,7 @@ const FITS: Record<NonNullable<Evidence['fit']>, Score> = {
   no: [1, 'The task does not call for it.'],
 };
 
-const isUnfounded = ({ quote }: Evidence): boolean => quote?.sightings.length === 0;
+export const isUnfounded = ({ quote }: Evidence): boolean => quote?.sightings.length === 0;
 
 function sourceScore(evidence: Evidence): Score {
   if (isUnfounded(evidence)) return [1, 'The quotation is not in the log.'];

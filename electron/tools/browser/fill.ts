@@ -42,11 +42,13 @@ function tick(target: Target, text: string, context: ToolContext): Promise<ToolO
   return setChecked(target, isOn, context);
 }
 
-/** Typed as it is, the name would fail the sign-in, and be hidden from then on as a password. */
-function refuseBareName(text: string, origin: string, { browser }: ToolContext): void {
-  const bare = text.replace(/^\W{1,9}|\W{1,9}$/g, '').toLowerCase();
-  const name = browser.host.secretsFor(origin).find((stored) => stored.toLowerCase() === bare);
-  if (name) throw new Problem(`That is a secret's name, so nothing was typed. Give the text ${placeholderOf(name)}.`);
+/** Small models make a password up, or give the secret's name. Failed sign-ins can lock the user out. */
+function requireStoredSecret(origin: string, { browser }: ToolContext): void {
+  const stored = browser.host.secretsFor(origin).map(placeholderOf).join(' or ');
+  if (stored)
+    throw new Problem(
+      `Nothing was typed: only the tool \`type\` puts other words in a password field here. Call fill again with the text ${stored}.`,
+    );
 }
 
 interface Writing {
@@ -65,9 +67,9 @@ async function write(
   if (target.identity.isSelect) return choose(target, text, context, NOT_SUBMITTED);
   const { document, ref, identity } = target;
   if (identity.isCheckable) return tick(target, text, context);
-  if (identity.password !== undefined) refuseBareName(text, document.origin, context);
   const revealed = context.reveal(text, document.origin);
   const isSecret = revealed !== text;
+  if (identity.password !== undefined && text && !isSecret && !byKey) requireStoredSecret(document.origin, context);
   return act(context, {
     target,
     async perform(tab, { host }) {
