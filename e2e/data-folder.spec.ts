@@ -168,6 +168,8 @@ onSmallDisk(
     step.release();
     const banner = app.page.locator('.banner', { hasText: new RegExp(FULL) });
     await expect(banner).toBeVisible();
+    await app.expectStatus('Halted');
+    await expect(app.page.getByText(/^(Running|Waiting for the model)/)).toHaveCount(0);
     for (const request of [
       ['settings.change', { maxSteps: 5 }],
       ['secrets.save', { ...SECRET, value: 'made-up-pass-2' }],

@@ -49,7 +49,7 @@ function Rail({ current }: { current: View }): ReactElement {
 export function App(): ReactElement {
   const view = usePlace((place) => place.view);
   const connection = useConnection(({ state }) => state);
-  const trouble = useTasks((tasks) => tasks.trouble);
+  const trouble = useTasks((tasks) => tasks.trouble.message);
   const { label, Content } = VIEWS[view];
   return (
     <Tooltip.Provider delayDuration={300}>

@@ -119,6 +119,11 @@ export class Conversation extends EventEmitter<{ writing: [text: string]; closed
     await this.#run?.ended;
   }
 
+  /** Its run is over, though the log cannot say so yet. */
+  get isHalted(): boolean {
+    return this.#unlogged !== undefined;
+  }
+
   /** Logs an ending that the store would not take, as on a full disk. Throws while it still will not. */
   catchUp(): void {
     if (this.#unlogged) endRun(this.log, this.#unlogged);

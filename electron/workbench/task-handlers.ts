@@ -52,7 +52,7 @@ export function taskHandlers(workbench: Workbench, emit: Emit, closed: AbortSign
   };
   let following = new AbortController();
   workbench.on('changed', onChanged).on('trouble', onTrouble);
-  if (workbench.trouble) onTrouble();
+  if (workbench.trouble.message) onTrouble();
   closed.addEventListener('abort', () => {
     workbench.off('changed', onChanged).off('trouble', onTrouble);
     following.abort();

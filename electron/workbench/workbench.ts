@@ -1,4 +1,6 @@
 import { EventEmitter } from 'node:events';
+import { isDeepStrictEqual } from 'node:util';
+import { NO_TROUBLE } from '../../shared/api/tasks.ts';
 import { goesToModel } from '../../shared/intent.ts';
 import { messageOf, Problem } from '../../shared/problem.ts';
 import type { ConversationSummary } from '../../shared/progress.ts';
@@ -27,8 +29,7 @@ interface WorkbenchEvents {
 export class Workbench extends EventEmitter<WorkbenchEvents> {
   readonly parts: HomeParts;
   readonly scheduler: Scheduler;
-  /** What keeps the store from working, if anything does. */
-  trouble = '';
+  trouble = NO_TROUBLE;
   readonly #quit = new AbortController();
   /** Aborts when it closes. For work that is to outlast the window that asked for it. */
   readonly closed = this.#quit.signal;
@@ -127,7 +128,7 @@ export class Workbench extends EventEmitter<WorkbenchEvents> {
 
   /** Takes in what other processes have logged, ends the runs of those that died, and starts what is due. */
   #sync(runsSchedules: boolean): void {
-    let trouble = '';
+    let trouble = NO_TROUBLE;
     try {
       const { store } = this.parts;
       for (const conversation of this.allOpened()) conversation.catchUp();
@@ -135,9 +136,10 @@ export class Workbench extends EventEmitter<WorkbenchEvents> {
       if (store.sync() || hasEnded) this.emit('changed');
       if (runsSchedules) this.scheduler.tick();
     } catch (error) {
-      trouble = messageOf(error);
+      const halted = this.allOpened().flatMap(({ isHalted, log }) => (isHalted ? log.id : []));
+      trouble = { message: messageOf(error), halted };
     }
-    if (trouble === this.trouble) return;
+    if (isDeepStrictEqual(trouble, this.trouble)) return;
     this.trouble = trouble;
     this.emit('trouble');
   }

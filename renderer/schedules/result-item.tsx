@@ -10,8 +10,8 @@ import { Markdown } from '../ui/markdown.tsx';
 import { ownZone } from './schedule-store.ts';
 import { describeTally, reasonOf, scheduleOf } from './words.ts';
 
-function ResultSign({ status }: { status: ResultStatus }): ReactElement {
-  if (status !== 'missed' && status !== 'skipped') return <StatusSign status={status} />;
+function ResultSign({ status, conversation }: { status: ResultStatus; conversation?: string }): ReactElement {
+  if (status !== 'missed' && status !== 'skipped') return <StatusSign status={status} conversation={conversation} />;
   const [label, Icon] = status === 'missed' ? ['Missed', CalendarX] : ['Skipped', SkipForward];
   return (
     <Sign tone="warning" icon={Icon}>
@@ -43,7 +43,7 @@ export function ResultItem({ result, overview, tally }: ResultItemProps): ReactE
         )}
       </div>
       <div className="row">
-        <ResultSign status={status} />
+        <ResultSign status={status} conversation={conversation} />
         <span className="number">
           {timeIn(zone, due ?? time)}
           {!due && ', started by you'}

@@ -15,9 +15,9 @@ import { StatusSign } from './status-sign.tsx';
 import { useTasks } from './task-store.ts';
 import { beginMessage } from './unsent.ts';
 
-function KindSign({ kind, status }: Pick<ConversationSummary, 'kind' | 'status'>): ReactElement {
+function KindSign({ id, kind, status }: Pick<ConversationSummary, 'id' | 'kind' | 'status'>): ReactElement {
   const sign = KINDS[kind];
-  if (!sign || (kind === 'tap' && status !== 'done')) return <StatusSign status={status} />;
+  if (!sign || (kind === 'tap' && status !== 'done')) return <StatusSign status={status} conversation={id} />;
   return <Sign icon={sign.icon}>{sign.label}</Sign>;
 }
 
@@ -69,7 +69,7 @@ export function ConversationList(): ReactElement {
             >
               <span className="clip">{title}</span>
               <span className="row">
-                <KindSign kind={kind} status={status} />
+                <KindSign id={id} kind={kind} status={status} />
                 <span className="grow" />
                 <span className="number">{when(created)}</span>
               </span>

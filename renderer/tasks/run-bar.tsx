@@ -8,12 +8,13 @@ import { Chip } from '../ui/chip.tsx';
 import { Notice } from '../ui/notice.tsx';
 import { attempt } from '../ui/toast.tsx';
 import { StatusSign } from './status-sign.tsx';
+import { useIsHalted } from './task-store.ts';
 
 const STOPS = { replay: 'replay.stop', scheduled: 'schedules.stop' } as const;
 
 export function RunBar({ summary, progress }: { summary: ConversationSummary; progress: Progress }): ReactElement {
   const { id, title, kind } = summary;
-  const isRunning = progress.run !== undefined && kind !== 'mcp';
+  const isRunning = !useIsHalted(id) && progress.run !== undefined && kind !== 'mcp';
   const isOnItsOwn = kind === 'replay' || kind === 'scheduled';
   const stop = (): void => attempt(ask(isOnItsOwn ? STOPS[kind] : 'tasks.stop', { id }));
   return (
@@ -29,7 +30,7 @@ export function RunBar({ summary, progress }: { summary: ConversationSummary; pr
       {kind === 'scheduled' && <Chip icon={CalendarClock}>Scheduled</Chip>}
       <span className="grow" />
       <span role="status">
-        <StatusSign status={statusOf(progress)} />
+        <StatusSign status={statusOf(progress)} conversation={id} />
       </span>
       <span className="bar-buttons">
         {isRunning && !isOnItsOwn && !progress.pause && (

@@ -12,22 +12,25 @@ import {
 import type { ReactElement } from 'react';
 import type { Status } from '../../shared/progress.ts';
 import { Sign } from '../ui/chip.tsx';
+import { useIsHalted } from './task-store.ts';
 
-const SIGNS: Record<Status, [label: string, icon: LucideIcon, tone: string]> = {
+const SIGNS: Record<Status | 'halted', [label: string, icon: LucideIcon, tone: string]> = {
   new: ['New', Circle, 'muted'],
   running: ['Running', LoaderCircle, 'accent'],
   waiting: ['Needs you', Hand, 'warning'],
   paused: ['Paused', CirclePause, 'warning'],
   done: ['Done', CircleCheck, 'good'],
   failed: ['Failed', CircleAlert, 'danger'],
+  halted: ['Halted', CircleAlert, 'danger'],
   stopped: ['Stopped', CircleStop, 'muted'],
   'step-limit': ['Step limit', Gauge, 'warning'],
 };
 
-export function StatusSign({ status }: { status: Status }): ReactElement {
-  const [label, Icon, tone] = SIGNS[status];
+export function StatusSign({ status, conversation }: { status: Status; conversation?: string }): ReactElement {
+  const shown = useIsHalted(conversation) ? 'halted' : status;
+  const [label, Icon, tone] = SIGNS[shown];
   return (
-    <Sign tone={tone} icon={Icon} spins={status === 'running'}>
+    <Sign tone={tone} icon={Icon} spins={shown === 'running'}>
       {label}
     </Sign>
   );

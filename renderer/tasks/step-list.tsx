@@ -21,6 +21,7 @@ import { attempt } from '../ui/toast.tsx';
 import { useStickToEnd } from '../ui/use-stick-to-end.ts';
 import { StepCard } from './step-card.tsx';
 import type { Entry, Step } from './story.ts';
+import { useIsHalted } from './task-store.ts';
 
 const PAUSES = {
   user: 'You paused',
@@ -105,6 +106,7 @@ interface StepListProps {
 export function StepList({ id, story, progress, selected, isDriven }: StepListProps): ReactElement {
   const list = useRef<VirtuosoHandle>(null);
   const sticking = useStickToEnd();
+  const isHalted = useIsHalted(id);
   const chosen = usePlace(({ step }) => step);
   const index = story.findIndex((entry) => entry.type === 'step' && entry.number === chosen);
   useEffect(() => {
@@ -121,7 +123,7 @@ export function StepList({ id, story, progress, selected, isDriven }: StepListPr
             <StepCard
               step={entry}
               isSelected={entry === selected}
-              isLive={entry.seq > (progress.run?.seq ?? Infinity) && !progress.pause}
+              isLive={entry.seq > (progress.run?.seq ?? Infinity) && !progress.pause && !isHalted}
             />
             <StepDiagnosis step={entry} />
             {entry.calls.map((call) => (

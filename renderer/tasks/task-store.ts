@@ -1,4 +1,5 @@
 import { create } from 'zustand';
+import { NO_TROUBLE, type Trouble } from '../../shared/api/tasks.ts';
 import type { LogEvent } from '../../shared/events.ts';
 import type { LiveFrame } from '../../shared/live-page.ts';
 import { messageOf } from '../../shared/problem.ts';
@@ -12,13 +13,15 @@ interface Tasks {
   /** The log of the conversation that is shown. Everything else on screen derives from it. */
   events: LogEvent[];
   failure?: string;
-  /** What keeps the store from working, if anything does. */
-  trouble: string;
+  trouble: Trouble;
   writing: string;
   frame?: LiveFrame;
 }
 
-export const useTasks = create<Tasks>(() => ({ conversations: [], events: [], trouble: '', writing: '' }));
+export const useTasks = create<Tasks>(() => ({ conversations: [], events: [], trouble: NO_TROUBLE, writing: '' }));
+
+export const useIsHalted = (id?: string): boolean =>
+  useTasks(({ trouble }) => id !== undefined && trouble.halted.includes(id));
 
 const isShown = (id?: string): boolean => id === usePlace.getState().conversation;
 
@@ -43,7 +46,7 @@ async function follow(): Promise<void> {
 }
 
 onOpen(() => {
-  useTasks.setState({ trouble: '', writing: '' });
+  useTasks.setState({ trouble: NO_TROUBLE, writing: '' });
   const listing = ask('tasks.list').then((conversations) => useTasks.setState({ conversations }));
   attempt(listing);
   listed = listing.catch(() => {});

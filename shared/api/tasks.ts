@@ -18,6 +18,15 @@ export const Draft = z.object({
 });
 export type Draft = z.infer<typeof Draft>;
 
+export const Trouble = z.object({
+  /** What keeps the store from being written, or nothing once it works again. */
+  message: z.string(),
+  /** The conversations whose run it ended, and whose log cannot say so yet. */
+  halted: z.array(z.string()),
+});
+export type Trouble = z.infer<typeof Trouble>;
+export const NO_TROUBLE: Trouble = { message: '', halted: [] };
+
 export const taskCalls = {
   'tasks.list': call(z.void(), z.array(ConversationSummary)),
   /** Starts a conversation, or adds to the one with this id. */
@@ -54,6 +63,5 @@ export const taskEvents = {
   frame: Id.extend({ frame: LiveFrame }),
   /** One conversation that is new or has changed. */
   conversation: ConversationSummary,
-  /** What keeps the store from being written, or nothing once it works again. */
-  trouble: z.string(),
+  trouble: Trouble,
 };
