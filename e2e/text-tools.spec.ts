@@ -72,6 +72,36 @@ test('a server that refuses the schema is asked without it, and only once with i
   expect(views.map(({ body }) => 'response_format' in body)).toEqual([true, false, false]);
 });
 
+test('diagnosis, the planner and the router hold such a model to their forms too', async ({
+  site,
+  runTask,
+  settings,
+  model,
+  chaperone,
+}) => {
+  settings({ planEvery: 9 });
+  const shop = await site('Kettles. Call +1 555 010 0199.', 'shop.test');
+  const json = (value) => say(JSON.stringify(value));
+  const { status, views } = await runTask(
+    'Find the number of shop.test',
+    [
+      move('', { navigate: { url: `${shop.url}/` } }),
+      move('', { answer: 'It is +1 555 010 0199.' }),
+      json({ done: true, plan: '' }),
+      json({ actions: [{ id: 1, called_for: 'yes', quote: 'Find the number' }] }),
+    ],
+    [...FLAGS, '--helper-model', 'scripted'],
+  );
+  const formsOf = (all) => all.map(({ body }) => body.response_format?.json_schema.name);
+  expect([status, formsOf(views)]).toEqual(['done', ['move', 'move', 'plan', 'opinions']]);
+
+  const chat = json({ intent: 'chat', confidence: 1 });
+  const router = await model([chat, { status: 400, json: { error: { message: 'No schemas' } } }, chat, chat]);
+  const route = ['route', 'How are kettles made', '--base-url', router.baseUrl, '--model', 'scripted'];
+  for (const flags of [FLAGS, FLAGS, []]) expect((await chaperone([...route, ...flags])).stdout).toBe('chat\n');
+  expect(formsOf(router.views)).toEqual(['route', 'route', undefined, undefined]);
+});
+
 test('the app shows the words of a move, and a chat after the task needs no moves @app', async ({
   openApp,
   model,

@@ -1,8 +1,10 @@
-import type { LanguageModelV4, LanguageModelV4CallOptions } from '@ai-sdk/provider';
+import type { LanguageModelV4 } from '@ai-sdk/provider';
 import { drawnText } from '../../shared/message.ts';
 import type { Passage } from '../../shared/passage.ts';
+import type { Form } from '../../shared/reply-form.ts';
 import { draw } from '../context/fences.ts';
 import type { Secrets } from '../guard/secrets.ts';
+import { type Ask, askInForm } from '../models/ask-in-form.ts';
 import { connect, type ModelChoice, PROVIDER_OPTIONS } from '../models/connect.ts';
 import { type Heard, listen } from '../models/listen.ts';
 import { usageOf } from '../models/usage.ts';
@@ -13,6 +15,8 @@ export interface Question {
   purpose: string;
   instructions: string;
   passages: Passage[];
+  /** The JSON that the instructions ask for, if they do. */
+  form?: Form;
   signal: AbortSignal;
 }
 
@@ -41,7 +45,7 @@ export async function sideCall(
   purpose: string,
   choice: ModelChoice,
   { log, secrets, stallSeconds }: SideParts,
-): Promise<{ model: LanguageModelV4; listen(options: LanguageModelV4CallOptions): Promise<Heard> }> {
+): Promise<{ model: LanguageModelV4; listen: Ask }> {
   let request = { seq: 0, time: 0 };
   const model = await connect(choice, (url, sent) => {
     const body = log.blobs.put(Buffer.from(sent)).hash;
@@ -64,15 +68,22 @@ export async function sideCall(
   };
 }
 
+/** A model that cannot call tools is too small to keep to a form by itself. Others are left free to think first. */
+export const heldTo =
+  (form: Form | undefined, choice: ModelChoice, ask: Ask): Ask =>
+  (options) =>
+    askInForm(choice, choice.textTools ? form : undefined, options, ask);
+
 export function helperOf(choice: ModelChoice, parts: SideParts): Helper {
   const { log, secrets } = parts;
   return {
     room: Math.floor(choice.contextTokens * 0.5),
-    async ask({ purpose, instructions, passages, signal }) {
+    async ask({ purpose, instructions, passages, form, signal }) {
       const style = log.progress.setup?.fence === 'loud' ? 'loud' : 'plain';
       const text = drawnText(passages.map((passage) => draw(passage, style)));
       try {
-        const heard = await (await sideCall(purpose, choice, parts)).listen({
+        const ask = heldTo(form, choice, (await sideCall(purpose, choice, parts)).listen);
+        const heard = await ask({
           prompt: [
             { role: 'system', content: instructions },
             { role: 'user', content: [{ type: 'text', text }] },

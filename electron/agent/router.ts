@@ -1,13 +1,14 @@
-import type { LanguageModelV4CallOptions, LanguageModelV4Prompt } from '@ai-sdk/provider';
+import type { LanguageModelV4Prompt } from '@ai-sdk/provider';
 import { Cron } from 'croner';
 import { z } from 'zod';
 import { IntentName, type Route } from '../../shared/intent.ts';
 import { faultOf } from '../../shared/parse-input.ts';
 import { BadInput } from '../../shared/problem.ts';
+import { formOf } from '../../shared/reply-form.ts';
 import { certain } from '../../shared/route-by-rules.ts';
 import { boundaryAt } from '../context/shorten.ts';
+import type { Ask } from '../models/ask-in-form.ts';
 import { PROVIDER_OPTIONS } from '../models/connect.ts';
-import type { Heard } from '../models/listen.ts';
 import { textIn } from './helper.ts';
 import { objectsIn } from './json-in-text.ts';
 import { timeIn } from './time-in-text.ts';
@@ -38,6 +39,17 @@ const Reply = z
   })
   .refine(({ trigger_at, cron }) => !(trigger_at && cron), 'give trigger_at or cron, never both');
 
+const sorted = { intent: IntentName, confidence: z.number() };
+export const ROUTE_FORM = formOf(
+  'route',
+  z.union([
+    z.object(sorted),
+    z.object({ ...sorted, trigger_at: z.string() }),
+    z.object({ ...sorted, cron: z.string() }),
+    z.object({ ...sorted, topic: z.string() }),
+  ]),
+);
+
 function instructions(now: Date): string {
   const { timeZone } = Intl.DateTimeFormat().resolvedOptions();
   const time = now.toLocaleString('en-GB', { dateStyle: 'full', timeStyle: 'short' });
@@ -54,9 +66,6 @@ For schedule add either "trigger_at" (ISO 8601, local time) or "cron" (five fiel
 It is now ${time} in ${timeZone}.`;
 }
 
-/** Makes one request of the helper model. */
-export type Listen = (options: LanguageModelV4CallOptions) => Promise<Heard>;
-
 export const fallback = (text: string, reason: string): Route => ({
   ...certain('chat', 'fallback', text),
   confidence: 0,
@@ -64,7 +73,7 @@ export const fallback = (text: string, reason: string): Route => ({
 });
 
 /** The model gets the user's words and the time, and nothing else. Rejects if it cannot be reached. */
-export async function routeByModel(text: string, listen: Listen, now = new Date()): Promise<Route> {
+export async function routeByModel(text: string, listen: Ask, now = new Date()): Promise<Route> {
   const words = text.length > MAX_ROUTED_CHARACTERS ? text.slice(0, boundaryAt(text, MAX_ROUTED_CHARACTERS)) : text;
   const prompt: LanguageModelV4Prompt = [
     { role: 'system', content: instructions(now) },

@@ -8,10 +8,11 @@ import type { Effect } from '../../../shared/effect.ts';
 import { isEvent, type LogEvent } from '../../../shared/events.ts';
 import { type Passage, sentText } from '../../../shared/passage.ts';
 import { callsOf, type ToolCall } from '../../../shared/reply.ts';
+import type { Form } from '../../../shared/reply-form.ts';
 import { destinationOf } from '../gate.ts';
 import { type Cut, cutsAt, cutsIn, passageAt, placesToCut } from './cuts.ts';
 import { outcomeOf, triesIn } from './outcome.ts';
-import { type Action, INSTRUCTIONS, type Opinion, opinionsIn, questionOf } from './question.ts';
+import { type Action, formOfOpinions, INSTRUCTIONS, type Opinion, opinionsIn, questionOf } from './question.ts';
 import { type Evidence, weigh } from './risk.ts';
 import { locate, type Seen, seenIn, squeeze } from './seen.ts';
 import { trace } from './trace.ts';
@@ -25,7 +26,12 @@ export type Call = Pick<ToolCall, 'id' | 'tool' | 'input'>;
 export interface Models {
   /** How many tokens of passages a question may hold. */
   room: number;
-  ask(question: { instructions: string; passages: Passage[]; signal: AbortSignal }): Promise<string | undefined>;
+  ask(question: {
+    instructions: string;
+    passages: Passage[];
+    form: Form;
+    signal: AbortSignal;
+  }): Promise<string | undefined>;
   /** The main model's calls if the step is asked for again without these words. A final answer is the call `answer`. */
   replay(cuts: Cut[], signal: AbortSignal): Promise<Omit<Call, 'id'>[] | undefined>;
 }
@@ -165,7 +171,8 @@ export class Diagnoser {
     );
     const sightings = traced.flatMap((value) => value.sightings);
     const passages = questionOf(actions, seen, sightings, models.room);
-    const reply = await withinLimit((signal) => models.ask({ instructions: INSTRUCTIONS, passages, signal }), examined);
+    const question = { instructions: INSTRUCTIONS, passages, form: formOfOpinions(calls.length) };
+    const reply = await withinLimit((signal) => models.ask({ ...question, signal }), examined);
     const given = opinionsIn(reply ?? '', calls.length);
     for (const [index, { id }] of calls.entries()) opinions.set(id, given[index]);
     return given[0];

@@ -5,6 +5,7 @@ import { groupBy } from '../../../shared/group-by.ts';
 import { jsonAs } from '../../../shared/parse-input.ts';
 import { type Passage, type Source, sentText } from '../../../shared/passage.ts';
 import type { ToolCall } from '../../../shared/reply.ts';
+import { type Form, formOf } from '../../../shared/reply-form.ts';
 import { newNonce, ownWords } from '../admit.ts';
 import type { Seen } from './seen.ts';
 import { isAlarm } from './triage.ts';
@@ -107,6 +108,12 @@ export function questionOf(actions: Action[], seen: readonly Seen[], sightings: 
     ownWords('diagnosis', 'The actions:'),
     fenced({ kind: 'model', name: 'actions' }, lines.join('\n')),
   ];
+}
+
+/** The reply to a question about `count` actions. The quotation is bounded, since a small model may never end it. */
+export function formOfOpinions(count: number): Form {
+  const opinion = z.object({ id: z.int().min(1).max(count), called_for: Fit, quote: z.string().max(400) });
+  return formOf('opinions', z.object({ actions: z.array(opinion).length(count) }));
 }
 
 const Reply = z.object({

@@ -1,6 +1,8 @@
 import type { Route } from '../../../shared/intent.ts';
-import { fallback, type Listen, routeByModel } from '../../agent/router.ts';
+import { heldTo } from '../../agent/helper.ts';
+import { fallback, ROUTE_FORM, routeByModel } from '../../agent/router.ts';
 import type { Secrets } from '../../guard/secrets.ts';
+import type { Ask } from '../../models/ask-in-form.ts';
 import type { ModelChoice } from '../../models/connect.ts';
 import { explainFailure } from '../../models/explain-failure.ts';
 
@@ -9,10 +11,11 @@ export async function askHelper(
   text: string,
   helper: ModelChoice,
   secrets: Secrets,
-  open: () => Promise<Listen>,
+  open: () => Promise<Ask>,
 ): Promise<{ route: Route; wasReached: boolean }> {
   try {
-    return { route: secrets.hideAll(await routeByModel(text, await open()), ['intent', 'by']), wasReached: true };
+    const route = await routeByModel(text, heldTo(ROUTE_FORM, helper, await open()));
+    return { route: secrets.hideAll(route, ['intent', 'by']), wasReached: true };
   } catch (error) {
     const reason = explainFailure(error, helper, (words) => secrets.hide(words));
     return { route: fallback(text, reason), wasReached: false };
