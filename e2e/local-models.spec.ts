@@ -25,12 +25,20 @@ test('a first run finds the servers on this machine, and one click takes a model
   site,
   settings,
 }) => {
-  const [ollama, studio, old, llama] = await Promise.all(
-    [startOllama(), startLmStudio(), startOldLmStudio(), startLlamaCpp()].map(keep),
+  const [ollama, studio, old, ...llamas] = await Promise.all(
+    [
+      startOllama(),
+      startLmStudio(),
+      startOldLmStudio(),
+      startLlamaCpp('plain.gguf', { supports_tools: false }),
+      startLlamaCpp('lists.gguf', { supports_tools: true, supports_tool_calls: false }),
+    ].map(keep),
   );
   const other = await site('Somebody else has this port');
-  const places = [`ollama=${ollama.url}`, `lmstudio=${studio.url}/v1`, `lmstudio=${old.url}`, `llamacpp=${llama.url}`];
-  const env = { CHAPERONE_LOCAL_SERVERS: [...places, `llamacpp=${other.url}`].join() };
+  const places = [`ollama=${ollama.url}`, `lmstudio=${studio.url}/v1`, `lmstudio=${old.url}`];
+  const env = {
+    CHAPERONE_LOCAL_SERVERS: [...places, ...[...llamas, other].map(({ url }) => `llamacpp=${url}`)].join(),
+  };
   settings(QUIET);
   expect((await chaperone(['doctor'], env)).stdout).toContain('`chaperone models use owl:8b` takes one');
 
@@ -38,7 +46,7 @@ test('a first run finds the servers on this machine, and one click takes a model
 
   const app = await openApp(undefined, {}, env);
   const found = app.page.getByRole('region', { name: 'Models on this machine' });
-  await app.button('Show all 8').click();
+  await app.button('Show all 9').click();
   await expect(found.getByRole('listitem')).toHaveText([
     /^owl:8bOllama · 16,384 tokens · tools · images · adds a copy/,
     /^wide:4bOllama · 65,536 tokens · toolsUse/,
@@ -48,6 +56,7 @@ test('a first run finds the servers on this machine, and one click takes a model
     /^old:2bOllama · 8,192 tokens · tools in text only/,
     /^seerLM Studio · 9,000 tokens · tools in text only · images/,
     /^plain.ggufllama.cpp · 5,000 tokens · tools in text onlyUse/,
+    /^lists.ggufllama.cpp · 5,000 tokens · tools in text onlyUse/,
   ]);
   await app.button('Use old:2b').click();
   await expect(found.getByRole('alert')).toContainText('Ollama could not prepare old:2b (the disk is full)');

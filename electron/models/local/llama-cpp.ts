@@ -16,7 +16,7 @@ const Properties = z.object({
   default_generation_settings: z.object({ n_ctx: z.number() }),
   modalities: z.object({ vision: z.boolean() }).optional(),
   chat_template: z.string().default(''),
-  chat_template_caps: z.object({ supports_tools: z.boolean().optional() }).optional(),
+  chat_template_caps: z.object({ supports_tools: z.boolean(), supports_tool_calls: z.boolean() }).partial().default({}),
 });
 
 /** What a model runs with. A router loads it in order to answer. */
@@ -26,11 +26,13 @@ export async function propertiesOf(
   options?: { key?: string; seconds?: number },
 ): Promise<Offer> {
   const told = await askServer(`${root}/props?${new URLSearchParams({ model })}`, Properties, options);
+  // A template may list tools and yet have no form for a call. The server then passes a call on as plain words.
+  const { supports_tools = told.chat_template.includes('tools'), supports_tool_calls = true } = told.chat_template_caps;
   return {
     model,
     contextTokens: told.default_generation_settings.n_ctx,
     vision: told.modalities?.vision ?? false,
-    textTools: !(told.chat_template_caps?.supports_tools ?? told.chat_template.includes('tools')),
+    textTools: !(supports_tools && supports_tool_calls),
   };
 }
 
