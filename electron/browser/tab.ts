@@ -1,3 +1,4 @@
+import { unescape as unescapeQuery } from 'node:querystring';
 import type { CDPSession, Dialog, Page, Request } from 'playwright-core';
 import { Problem } from '../../shared/problem.ts';
 import { Documents, type Prefixes } from './documents.ts';
@@ -41,7 +42,7 @@ export class Tab {
   /** The document has not been waited for yet. */
   isFresh = true;
   /** How the last navigation went. */
-  outcome: { url: string; status?: number; error?: string; isFromProxy?: boolean } = { url: '' };
+  outcome: { url: string; status?: number; error?: string; proxyReason?: string } = { url: '' };
   /** Counts what would make a look at the page outdated. */
   activity = 0;
   requests = new Set<Request>();
@@ -238,8 +239,10 @@ export class Tab {
     page.on('response', (response) => {
       const request = response.request();
       if (isMain(request)) {
-        const isFromProxy = 'x-chaperone-proxy' in response.headers();
-        this.outcome = { url: response.url(), status: response.status(), isFromProxy };
+        const url = response.url();
+        // Inside TLS the header would be the site's own.
+        const said = url.startsWith('http:') ? response.headers()['x-chaperone-proxy'] : undefined;
+        this.outcome = { url, status: response.status(), proxyReason: said && unescapeQuery(said) };
       } else if (this.requests.has(request)) {
         // A body that the page never reads, or a stream, has no end.
         setTimeout(() => end(request), 1000).unref();

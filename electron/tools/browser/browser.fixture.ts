@@ -40,7 +40,8 @@ export function browserFixture() {
   const proxy = createServer(async (request, response) => {
     const { method, url, headers } = request;
     const body = await readText(request).catch(() => '');
-    if (url.includes('refused.test')) return response.writeHead(403, { 'x-chaperone-proxy': 'no' }).end('No.');
+    if (url.includes('refused.test'))
+      return response.writeHead(403, { 'x-chaperone-proxy': 'The%20proxy%20refused%20refused.test.' }).end('No.');
     world.received.push({ method, url, body, cookie: headers.cookie });
     const page = world.pages[url.split('?')[0]] ?? '<p>Received</p>';
     response.setHeader('content-type', url.endsWith('.js') ? 'text/javascript' : 'text/html; charset=utf-8');

@@ -41,9 +41,9 @@ function dialogOutput({ dialog, url }: Tab, host: BrowserHost): ToolOutput {
 
 /** Says once that the last navigation went wrong. */
 function takeFailure(tab: Tab, host: BrowserHost): ToolOutput | undefined {
-  const { url, error, status = 0, isFromProxy } = tab.outcome;
+  const { url, error, status = 0, proxyReason } = tab.outcome;
   tab.outcome = { url };
-  const refusal = error || isFromProxy ? host.proxyFailure(url) : undefined;
+  const refusal = error ? host.proxyFailure(url) : proxyReason;
   if (!refusal && (!error || status >= 400))
     return status >= 400 ? { note: `The server answered with status ${status}.` } : undefined;
   const hasNoTls = !refusal && error?.includes('ERR_SSL_PROTOCOL_ERROR');
