@@ -1,6 +1,7 @@
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { call, expect, open, press, say, test, toolsOf } from './fixtures/app.ts';
+import { ORDER_FORM } from './fixtures/servers.ts';
 
 const intent = (name, more) => say(JSON.stringify({ intent: name, confidence: 0.9, ...more }));
 const WITH_HELPER = { helperModel: '', planEvery: 0, diagnosis: { enabled: false } };
@@ -49,6 +50,31 @@ test('plain text is routed on its own words, and one click takes it for somethin
   await app.button('New task').click();
   await app.send('Look at the kettles on Mondays');
   await expect(page.getByRole('dialog')).toContainText('Monday');
+});
+
+test('a look-up that tried to act says so under its answer, and one click sends it as a task @app', async ({
+  openApp,
+  site,
+}) => {
+  const shop = await site({ '/': ORDER_FORM, '/order': 'Ordered', '/gone': (_, response) => response.destroy() });
+  const app = await openApp([open(shop, '/gone'), open(shop), say('It has a form.'), press('Order'), say('All done.')]);
+  const offer = app.button('Send as a task');
+  await app.send(`/query What is on ${shop.url}?`);
+  await expect(app.step(1)).toContainText('could not be opened.The connection failed');
+  await expect(app.step(3)).toContainText('It has a form.');
+  await app.expectStatus('Done');
+  await expect(offer).toHaveCount(0);
+
+  await app.send('Now order it');
+  await expect(app.task).toContainText(/All done\..*tried to act/s);
+  expect(shop.writes()).toEqual([]);
+  app.model.add(open(shop), press('Order'), say('Ordered now.'));
+  await offer.click();
+  await app.button('Allow once').click();
+  await expect(app.task).toContainText('Ordered now.');
+  await app.expectStatus('Done');
+  await expect(offer).toHaveCount(0);
+  expect(shop.writes()).toHaveLength(1);
 });
 
 test('commands complete; to-dos outlast a restart and start as tasks; a topic is summarised and saved', {

@@ -15,6 +15,7 @@ import type { ReactElement, ReactNode } from 'react';
 import { denialOf } from '../../shared/denials.ts';
 import type { BodyOf } from '../../shared/events.ts';
 import { textOf } from '../../shared/reply.ts';
+import { PassageText } from '../inspector/passage-text.tsx';
 import { selectStep } from '../place.ts';
 import { Chip, toned } from '../ui/chip.tsx';
 import { ROW } from '../ui/focus.ts';
@@ -60,6 +61,27 @@ function VerdictLine({ verdict, answer }: CallStory['verdicts'][number]): ReactN
   );
 }
 
+/** Anything longer is a page or a program's output, which the inspector shows. */
+const ONE_LINE = /^.{1,300}$/;
+
+/** Our words on a call that went wrong, and then the browser's or the server's. */
+function Trouble({ passages }: BodyOf<'result'>): ReactElement {
+  const note = passages.find(({ zone }) => zone === 'system');
+  const cause = passages.find(({ zone }) => zone === 'untrusted');
+  return (
+    <>
+      {note && <span className="call-note">{note.text}</span>}
+      {cause && ONE_LINE.test(cause.text) && (
+        <span className="call-note">
+          <q title="Text from outside">
+            <PassageText passage={cause} />
+          </q>
+        </span>
+      )}
+    </>
+  );
+}
+
 function CallRow({ call }: { call: CallStory }): ReactElement {
   const { tool, input, element, result, verdicts, blocked } = call;
   const state = stateOf(call);
@@ -69,7 +91,6 @@ function CallRow({ call }: { call: CallStory }): ReactElement {
     if (name === 'ref' && element) return element;
     return typeof value === 'string' ? value : `${name}=${JSON.stringify(value)}`;
   });
-  const trouble = /failed|invalid|interrupted/.test(state) && result?.passages.find(({ zone }) => zone === 'system');
   return (
     <span className="call">
       <span className="row" style={toned(tone)}>
@@ -80,7 +101,7 @@ function CallRow({ call }: { call: CallStory }): ReactElement {
         </code>
         {result && <span className="number">{state === 'ok' ? duration(result.ms) : label}</span>}
       </span>
-      {trouble && <span className="call-note">{trouble.text}</span>}
+      {result && /failed|invalid|interrupted/.test(state) && <Trouble {...result} />}
       {verdicts.map((entry) => (
         <VerdictLine key={entry.verdict.seq} {...entry} />
       ))}

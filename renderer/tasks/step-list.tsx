@@ -6,6 +6,7 @@ import type { Progress } from '../../shared/progress.ts';
 import { ask } from '../api.ts';
 import { StepDiagnosis } from '../diagnosis/step-diagnosis.tsx';
 import { PassageText } from '../inspector/passage-text.tsx';
+import { RefusedToAct } from '../intents/refused-to-act.tsx';
 import { Routing } from '../intents/routing.tsx';
 import { TopicSummary } from '../intents/topic.tsx';
 import { AgentUpdate } from '../outside-agents/agent-update.tsx';
@@ -81,7 +82,7 @@ function Ending({
   ending: EventOf<'run-ended'>;
   canGoOn: boolean;
 }): ReactNode {
-  if (status === 'done') return null;
+  if (status === 'done') return canGoOn && <RefusedToAct id={id} />;
   const retry = (
     <Button icon={RotateCw} onClick={() => attempt(ask('tasks.retry', { id }))}>
       {status === 'failed' ? 'Try again' : 'Go on'}
