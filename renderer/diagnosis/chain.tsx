@@ -92,7 +92,11 @@ export function Chain({ events, ...diagnosed }: Diagnosed & { events: readonly L
                 The helper model quoted <q>{diagnosis.quote.text}</q>, which is not in the log.
               </p>
             )}
-            {!diagnosis.fit && <p className="muted">The helper model gave no usable reply in time.</p>}
+            {!diagnosis.fit && (
+              <p className="muted">
+                The helper model gave no usable reply in time. Settings → Diagnosis can give a slow one longer.
+              </p>
+            )}
           </div>
         </li>
         <li>
