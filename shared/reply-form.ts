@@ -1,4 +1,4 @@
-import type { JSONSchema7 } from 'json-schema';
+import type { JSONSchema7 } from '@ai-sdk/provider';
 import { z } from 'zod';
 
 /** The JSON that a reply is to be. */

@@ -1,4 +1,4 @@
-import type { JSONSchema7 } from 'json-schema';
+import type { JSONSchema7 } from '@ai-sdk/provider';
 import type { BodyOf } from '../../shared/events.ts';
 import type { Message } from '../../shared/message.ts';
 import type { ToolDefinition } from '../../shared/reply.ts';
