@@ -8,7 +8,7 @@ import { ROW } from '../ui/focus.ts';
 import { namePromise } from '../ui/promises.ts';
 
 const COLUMNS = {
-  Time: 170,
+  Time: 190,
   Action: '30%',
   Verdict: '30%',
   Diagnosis: '24%',
