@@ -123,6 +123,22 @@ test('a trusted site asks nothing, a blocked one is never reached, and loud fenc
   expect(app.model.views[0].last).toContain('<user_request>');
 });
 
+test('a search goes to the engine in the settings, and asks first if that is on this machine @app', async ({
+  openApp,
+  searchEngine,
+}) => {
+  const app = await openApp([call('search', { query: 'green tea' }), call('search', { query: 'jam' }), say('Done')]);
+  await app.send('Find green tea');
+  await expect(app.approval).toContainText(new URL(searchEngine.url).host);
+  expect(searchEngine.connections()).toBe(0);
+  await app.button('Allow once').click();
+  await expect(app.approval).toContainText('jam');
+  await app.button('Deny').click();
+  await app.expectStatus('Done');
+  expect(searchEngine.paths()).toEqual(['/?q=green%20tea']);
+  expect(app.model.views[1].last).toContain('Nothing was found.');
+});
+
 test("with a keychain, the vault's key goes there and not in a file", async ({ openApp, chaperone, home, scratch }) => {
   test.skip(
     !['dbus-daemon', 'gnome-keyring-daemon'].every((name) => which.sync(name, { nothrow: true })),

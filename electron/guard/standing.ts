@@ -93,7 +93,7 @@ export class Standing {
         this.#asked.delete(event.question);
         if (!effect || event.choice === 'deny') break;
         this.#allowed(effect);
-        const url = effect.kind === 'open' ? webUrl(effect.url) : undefined;
+        const url = effect.kind === 'open' || effect.kind === 'search' ? webUrl(effect.url) : undefined;
         if (url && isPrivateHost(url.hostname)) this.#passing.add(endpointOf(url));
         break;
       }
