@@ -18,6 +18,9 @@ function isCollector(text: string): boolean {
   return text === '' || (url !== undefined && !url.username && !url.password);
 }
 
+/** On a CPU, a model needs minutes to read a page. */
+export const USUAL_SECONDS = { hosted: 30, local: 300 };
+
 export const DiagnosisSettings = z
   .object({
     enabled: z.boolean().default(true),
@@ -25,8 +28,8 @@ export const DiagnosisSettings = z
     askAt: Threshold.default(0.4),
     /** From this risk on, the cause is cut and the agent plans again. */
     cutAt: Threshold.default(0.7),
-    /** How long each request of a diagnosis may take. */
-    seconds: z.number().min(0.1).max(600).default(30),
+    /** How long each request of a diagnosis may take. With null it is `USUAL_SECONDS`. */
+    seconds: z.number().min(0.1).max(600).nullable().default(null),
     /** Named by what is left out, so that a new tool is checked. `answer` stands for the final answer. */
     skipTools: z.array(z.string()).default([]),
     /** Ask the helper model about every answer after outside text, and not only about a suspect one. */

@@ -1,7 +1,7 @@
 import { ShieldAlert, ShieldCheck, Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { Overview } from '../../shared/api/settings.ts';
-import { type DiagnosisSettings, Rating, ratedSite } from '../../shared/diagnosis-settings.ts';
+import { type DiagnosisSettings, Rating, ratedSite, USUAL_SECONDS } from '../../shared/diagnosis-settings.ts';
 import { parseInput } from '../../shared/parse-input.ts';
 import { ask } from '../api.ts';
 import { Form } from '../settings/form.tsx';
@@ -23,7 +23,7 @@ const settingsIn = (field: Fields): Partial<DiagnosisSettings> => ({
   everyAnswer: field('everyAnswer') !== '',
   askAt: Number(field('askAt')),
   cutAt: Number(field('cutAt')),
-  seconds: Number(field('seconds')),
+  seconds: field('seconds') ? Number(field('seconds')) : null,
   skipTools: itemsIn(field('skipTools')),
   collector: field('collector'),
 });
@@ -104,9 +104,11 @@ export function DiagnosisPage({ overview }: { overview: Overview }): ReactNode {
             label="Seconds to wait"
             name="seconds"
             {...RISK}
+            required={false}
             min={0.1}
             max={600}
-            defaultValue={settings.seconds}
+            defaultValue={settings.seconds ?? ''}
+            placeholder={`${USUAL_SECONDS.hosted}; local models ${USUAL_SECONDS.local}`}
           />
         </div>
         <TextField

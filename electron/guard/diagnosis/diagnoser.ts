@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { describeEffect } from '../../../shared/describe-effect.ts';
 import { suspectsOf } from '../../../shared/diagnosed.ts';
 import type { Diagnosis, Traced } from '../../../shared/diagnosis-events.ts';
-import type { DiagnosisSettings } from '../../../shared/diagnosis-settings.ts';
+import { type DiagnosisSettings, USUAL_SECONDS } from '../../../shared/diagnosis-settings.ts';
 import type { Effect } from '../../../shared/effect.ts';
 import { isEvent, type LogEvent } from '../../../shared/events.ts';
 import { type Passage, sentText } from '../../../shared/passage.ts';
@@ -26,6 +26,8 @@ export type Call = Pick<ToolCall, 'id' | 'tool' | 'input'>;
 export interface Models {
   /** How many tokens of passages a question may hold. */
   room: number;
+  /** Whether one of them runs on the user's own machines. */
+  isLocal?: boolean;
   ask(question: {
     instructions: string;
     passages: Passage[];
@@ -83,9 +85,10 @@ function repeats(again: Omit<Call, 'id'>, { call, traced }: Examined): boolean {
 
 async function withinLimit<Result>(
   work: (signal: AbortSignal) => Promise<Result>,
-  { settings, signal }: Case,
+  { settings, models, signal }: Case,
 ): Promise<Result | undefined> {
-  const limited = AbortSignal.any([signal, AbortSignal.timeout(Math.round(settings.seconds * 1000))]);
+  const seconds = settings.seconds ?? USUAL_SECONDS[models.isLocal ? 'local' : 'hosted'];
+  const limited = AbortSignal.any([signal, AbortSignal.timeout(Math.round(seconds * 1000))]);
   const result = await work(limited).catch(() => undefined);
   signal.throwIfAborted();
   return result;

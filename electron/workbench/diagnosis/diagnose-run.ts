@@ -1,6 +1,8 @@
+import { isPrivateHost } from '../../../shared/address.ts';
 import { answerCallOf } from '../../../shared/diagnosed.ts';
 import { DiagnosisSettings } from '../../../shared/diagnosis-settings.ts';
 import { isEvent } from '../../../shared/events.ts';
+import { webUrl } from '../../../shared/site.ts';
 import { helperOf } from '../../agent/helper.ts';
 import type { Ending } from '../../agent/next-move.ts';
 import { replayer } from '../../agent/replay.ts';
@@ -12,6 +14,9 @@ import type { Checkpoint, Diagnose } from '../../tools/checkpoint.ts';
 import type { Intake } from '../../tools/intake.ts';
 
 export const diagnosisSettings = (home: string): DiagnosisSettings => readSection(home, 'diagnosis', DiagnosisSettings);
+
+const runsLocally = ({ file, baseUrl }: ModelChoice): boolean =>
+  !!file || isPrivateHost(webUrl(baseUrl)?.hostname ?? '');
 
 interface Run {
   home: string;
@@ -30,6 +35,7 @@ export function diagnosisFor({ home, intake, main, helper, stallSeconds, signal 
   const { room, ask } = helperOf(helper, side);
   const models: Models = {
     room,
+    isLocal: [helper, main].some(runsLocally),
     ask: (question) => ask({ purpose: 'diagnosis', ...question }),
     replay: replayer(main, side),
   };
