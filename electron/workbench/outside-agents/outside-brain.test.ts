@@ -58,7 +58,8 @@ describe.skipIf(process.platform === 'win32')('in the sandbox', { timeout: 60_00
     [reply({ result: { protocolVersion: 99 } }), 'does not speak version 1'],
     [reply({ error: { code: -32603, message: 'No quota' } }), 'Tester failed: No quota'],
   ])('an agent that does `%s` fails with its reason', async (line, reason) => {
-    const { ending } = await run({ command: ['sh', '-c', line] }, [], { stallSeconds: 1 });
+    // Only the silent one is hurried, so that a slow start cannot pass for silence.
+    const { ending } = await run({ command: ['sh', '-c', line] }, [], line === 'sleep 60' ? { stallSeconds: 1 } : {});
     expect(ending).toMatchObject({ status: 'failed', reason: expect.stringContaining(reason) });
   });
 
