@@ -34,7 +34,7 @@ test('a damaged or newer file is named and left as it is, and all is there once 
   let window = await connectTo(first);
   await window.ask('secrets.save', SECRET);
   await window.ask('intents.send', draft('/todo Buy tea'));
-  const { id } = await window.ask('tasks.send', draft('Go'));
+  const { id } = await window.ask('intents.send', draft('Go'));
   await window.rest(id);
   await first.end();
   mkdirSync(join(home, 'rules'), { recursive: true });
@@ -107,9 +107,10 @@ test('two apps and a command start together on a new data folder, and none undoe
   await expect.poll(() => views.length).toBe(1);
   const [{ id, status }] = await windows[0].ask('tasks.list');
   expect(status).toBe('running');
-  for (const call of ['tasks.send', 'tasks.retry', 'histories.delete']) {
+  for (const call of ['intents.send', 'tasks.retry', 'histories.delete']) {
     await expect(windows[0].ask(call, draft('Mine', { id })), call).rejects.toThrow('another Chaperone process');
   }
+  expect(JSON.stringify(await windows[0].ask('tasks.follow', { id }))).not.toContain('Mine');
 
   const keys = ['maxSteps', 'stallSeconds'];
   await Promise.all(
@@ -174,7 +175,7 @@ onSmallDisk(
       ['settings.change', { maxSteps: 5 }],
       ['secrets.save', { ...SECRET, value: 'made-up-pass-2' }],
       ['intents.send', draft('/todo More')],
-      ['tasks.send', draft('Another')],
+      ['intents.send', draft('Another')],
     ]) {
       await expect(window.ask(...request), request[0]).rejects.toThrow(new RegExp(FULL));
     }

@@ -93,7 +93,7 @@ test('a data folder of format 1 opens whole, and its task goes on', async ({ hom
     await ask('diagnosis.change', { enabled: false });
     await ask('models.save', { ...sample('home', 'settings.json').models[0], baseUrl, key: 'made-up-model-key' });
     const text = 'Are made-up-Heron-42 and made-up-server-token hidden?';
-    await ask('tasks.send', { id, text, mode: 'act', attachments: [] });
+    await ask('intents.send', { id, text, mode: 'act', attachments: [] });
     await expect.poll(() => views.length).toBe(1);
     expect(views[0].text).toMatch(/Ordered one kettle.*Are <secret>shop password<\/secret> and <secret>/s);
   });

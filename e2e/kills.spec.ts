@@ -100,7 +100,7 @@ test('a task is killed at 50 seeded moments: nothing shown is lost, nothing is d
     const going =
       status === 'stopped'
         ? ['tasks.retry', { id }]
-        : ['tasks.send', draft(`Use ${shop.url}`, { id, workspace: user.workspace })];
+        : ['intents.send', draft(`Use ${shop.url}`, { id, workspace: user.workspace })];
     window.ask(...going).catch(() => {});
     await Promise.race([
       window.closed,

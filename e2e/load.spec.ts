@@ -32,7 +32,7 @@ test('ten tasks at once each keep their own browser, cookies, question and answe
   settings(scriptedSettings(await model(Array(30).fill(step))));
   const window = await connectTo(start(['serve'], { TMPDIR: scratch }));
   const sent = await Promise.all(
-    numbers.map((number) => window.ask('tasks.send', draft(`Errand ${number}: ${shop.url}`))),
+    numbers.map((number) => window.ask('intents.send', draft(`Errand ${number}: ${shop.url}`))),
   );
   const rests = () => Promise.all(sent.map(({ id }) => window.rest(id)));
   const lastOf = async (id) => (await window.ask('tasks.follow', { id })).at(-1);
@@ -81,7 +81,7 @@ test('200 tasks in a row, some in the browser, leave memory, handles and process
     // The last two tasks keep their browsers, so two without one follow.
     for (const text of ['One', 'Two']) {
       endpoint.add(say('Done'));
-      await window.rest((await window.ask('tasks.send', draft(text))).id);
+      await window.rest((await window.ask('intents.send', draft(text))).id);
     }
     await expect.poll(() => processesWith(temporary)).toEqual([]);
     app.child.kill('SIGUSR2');

@@ -8,13 +8,10 @@ import { checkWorkspace } from './sandbox/check-workspace.ts';
 import type { Workbench } from './workbench.ts';
 
 /** A window's message as a conversation takes it. Throws for attachments or a workspace that cannot be used. */
-export function readDraft(
-  { text, mode, chat, agent, workspace, attachments: encoded }: Draft,
-  home: string,
-): UserMessage {
+export function readDraft({ text, mode, agent, workspace, attachments: encoded }: Draft, home: string): UserMessage {
   const attachments = encoded.map(({ name, base64 }) => ({ name, bytes: Buffer.from(base64, 'base64') }));
   checkSizes(attachments);
-  return { text, mode, chat, agent, attachments, workspace: workspace ? checkWorkspace(workspace, home) : undefined };
+  return { text, mode, agent, attachments, workspace: workspace ? checkWorkspace(workspace, home) : undefined };
 }
 
 /** Throws if no model or agent could take a message. A run under way and a practice run have their own. */

@@ -7,7 +7,6 @@ import type { Log } from '../store/log.ts';
 import { answerQuestion } from '../tools/checkpoint.ts';
 import type { Conversation } from './conversation.ts';
 import { startPractice } from './practice/start-practice.ts';
-import { readDraft, sendTask } from './send-task.ts';
 import type { Workbench } from './workbench.ts';
 
 const WRITING_MS = 50;
@@ -60,7 +59,6 @@ export function taskHandlers(workbench: Workbench, emit: Emit, closed: AbortSign
 
   return {
     'tasks.list': () => store.list(),
-    'tasks.send': ({ id, ...draft }) => sendTask(workbench, readDraft(draft, parts.home), id),
     'tasks.practice': async () => ({ id: (await startPractice(workbench)).log.id }),
     'tasks.follow': ({ id }) => {
       following.abort();

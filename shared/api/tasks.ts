@@ -10,7 +10,6 @@ import { call, Id } from './call.ts';
 export const Draft = z.object({
   text: z.string().trim().min(1, 'write a message').max(200_000),
   mode: Mode,
-  chat: z.boolean().optional(),
   /** The outside agent that is to be the brain of a new conversation. */
   agent: z.string().optional(),
   workspace: z.string().optional(),
@@ -29,8 +28,6 @@ export const NO_TROUBLE: Trouble = { message: '', halted: [] };
 
 export const taskCalls = {
   'tasks.list': call(z.void(), z.array(ConversationSummary)),
-  /** Starts a conversation, or adds to the one with this id. */
-  'tasks.send': call(Draft.extend({ id: z.string().optional() }), Id),
   'tasks.practice': call(z.void(), Id),
   /** Returns the log so far. From then on this window gets that conversation's events, text and page. */
   'tasks.follow': call(z.object({ id: z.string().optional() }), z.array(LogEvent)),
