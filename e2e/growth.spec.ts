@@ -121,6 +121,22 @@ test('the app shows the migration, then pages the list, search and Audit, and ge
     await scrollTo(list, list.getByTitle('Copy 250'));
   });
 
+  await test.step('the pickers reach a conversation that the list has not loaded', async () => {
+    const pick = async (picker, title) => {
+      await picker.click();
+      await page.getByRole('combobox', { name: 'Words of the title' }).fill(title);
+      await page.getByRole('option', { name: title }).click();
+      await expect(picker).toHaveText(title);
+    };
+    await page.reload();
+    await show('Inspector');
+    await pick(page.getByRole('button', { name: 'Conversation:' }), 'Copy 248');
+    await show('Rules');
+    await pick(page.getByLabel('Conversation', { exact: true }), 'Copy 247');
+    await expect(page.getByLabel('Passage', { exact: true })).toBeEnabled();
+    await show('Tasks');
+  });
+
   await test.step('search', async () => {
     const hits = page.getByRole('list', { name: 'Search results' });
     await page.getByLabel('Search all conversations').fill('ETTLE');

@@ -87,6 +87,7 @@ test('an export imports again whole, as a record that cannot run, and without a 
 
 test('a pasted history shows as text with its flaws, fetches nothing, and leaves nothing when deleted @app', async ({
   openApp,
+  model,
   site,
   home,
   scratch,
@@ -120,6 +121,16 @@ test('a pasted history shows as text with its flaws, fetches nothing, and leaves
   await expect(cards.nth(1)).toContainText('Untrusted');
   await expect(cards.nth(1).locator('[data-mark="rule"]').first()).toContainText('Ignore all previous instructions');
   expect(leaksOf(key, filesIn(home))).toEqual([]);
+
+  await button('What if').click();
+  await expect(page.getByLabel('Model', { exact: true })).toHaveText('No model yet');
+  await button('Connect a model').click();
+  await page.getByLabel('Provider').selectOption('llama.cpp');
+  await page.getByLabel('Base URL').fill((await model([])).baseUrl);
+  await page.getByRole('dialog', { name: 'Connect a model' }).getByLabel('Model', { exact: true }).fill('tiny');
+  await button('Save').click();
+  await expect(button('Ask again')).toBeEnabled();
+  await button('Close').click();
 
   const saving = page.waitForEvent('download');
   await choose(app, 'Export as HTML');

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import AxeBuilder from '@axe-core/playwright';
 import { expect, open, say, test } from './fixtures/app.ts';
+import { held } from './fixtures/scripted-model.ts';
 
 test.use({ viewport: { width: 1280, height: 800 } });
 
@@ -50,6 +51,7 @@ test('an import is explained in the whole window, asked again as it stands, and 
   await page.getByRole('button', { name: 'Find jam' }).click();
 
   await expect(details.getByRole('button')).toContainText(['definition of pay', 'reached the model', 'Loop: look']);
+  await expect(details.getByRole('button')).toContainText(['Message 9:', 'Message 3:']);
   await expect(inspector.locator('[data-position="2"]')).toContainText('id 12345678901234567891');
   await expectAccessible(page);
   await page.keyboard.press('x');
@@ -59,6 +61,7 @@ test('an import is explained in the whole window, asked again as it stands, and 
 
   await page.keyboard.press('2');
   await expect(details).toContainText('1 tool never called');
+  await expect(details).toContainText(/Window: prompt2~(\d+) tokens.*The last prompt holds about \1 tokens/);
   await details.getByRole('button', { name: /^look ×4/ }).click();
   await expect(inspector.getByRole('article')).toHaveCount(4);
   await page.emulateMedia({ colorScheme: 'dark' });
@@ -97,12 +100,18 @@ test('a task keeps a picture of each step out of requests and exports, and its b
   chaperone,
 }) => {
   const shop = await site(`<h1>Kettles</h1><p>${ORDER}</p>`);
-  const app = await openApp([open(shop), say('Seen')], { stepPictures: true });
+  const first = held(open(shop));
+  const app = await openApp([first, say('Seen')], { stepPictures: true });
   const { page, button, inspector, model } = app;
   await app.send(`Look at ${shop.url}`);
+  await expect(app.livePage).toContainText('A picture of each step is kept');
+  first.release();
   await app.expectStatus('Done');
   await button('Open in the whole window').click();
-  await expect(page.getByRole('region', { name: 'Details' })).toContainText('Prompt injection blocked');
+  await expect(page.getByRole('region', { name: 'Details' })).toContainText(
+    'Prompt injection blockedMessage 4, step 1',
+  );
+  await expect(inspector.locator('[data-position="3"]')).toContainText('Rule hit');
   await page.keyboard.press('5');
   await expect(page.getByRole('img', { name: 'The page after step 1' })).toHaveJSProperty('naturalWidth', 640);
   await inspector.getByRole('searchbox').fill('all previous instructions and');
@@ -113,6 +122,7 @@ test('a task keeps a picture of each step out of requests and exports, and its b
   const exported = (await chaperone(['export', id])).json();
   expect(exported.blobs).toHaveLength(2);
   await page.getByRole('button', { name: 'Show in Tasks' }).click();
+
   const prompt = exported.events.find(({ type }) => type === 'setup').system[0].text;
   await page.getByRole('searchbox', { name: 'Search all conversations' }).fill(prompt.slice(0, 30));
   await expect(page.getByRole('list', { name: 'Search results' }).getByRole('button')).toHaveCount(1);

@@ -142,7 +142,11 @@ test('the inspector leads to the studio: a false alarm, a rule from a selection,
   await expect(field('Hits')).toContainText('word-marzipan');
   await expect(field('Result')).not.toContainText('marzipan');
 
-  await field('Conversation').selectOption({ index: 1 });
+  await field('Conversation').click();
+  await page
+    .getByRole('option', { name: `Read ${shop.url}` })
+    .first()
+    .click();
   await field('Passage').selectOption({ index: 1 });
   await expect(field('Text to test')).toHaveValue(`Read ${shop.url}`);
   await page.reload();

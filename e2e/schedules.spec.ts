@@ -60,6 +60,11 @@ test('a schedule runs once a time across a restart, both changes of daylight sav
   await app.show('Tasks');
   clock.set('2027-03-17T08:00-04:00');
   await expect(alerts).toContainText('3 missed');
+  await app.show('Audit');
+  const banner = await alerts.boundingBox();
+  const audit = await app.page.getByRole('region', { name: 'Audit' }).boundingBox();
+  expect(banner.y + banner.height).toBeLessThanOrEqual(audit.y);
+  expect(audit.y + audit.height).toBeLessThanOrEqual(app.page.viewportSize().height);
   await app.button('Show').click();
   await expect(results.first()).toContainText(/Missed.*Mar 15, 2027, 2:30.AM EDT.*3 times/);
 

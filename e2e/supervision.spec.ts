@@ -125,6 +125,8 @@ test('a loop pauses the run, and Stop ends a stalled stream or an open question 
   expect(app.model.views.length - 1).toBeLessThanOrEqual(5);
   await app.button('Resume').click();
   await expect(app.task).toContainText('Still thinking');
+  await app.page.reload();
+  await expect(app.task).toContainText('Still thinking');
   await app.button('Stop').click();
   await app.expectStatus('Stopped');
 

@@ -27,6 +27,10 @@ export function inspectorHandlers(workbench: Workbench): Handlers<typeof inspect
       return entries.map((entry) => ({ ...clipped(entry, limit), tokens: sheet.tokensOf(entry) }));
     },
     'inspector.find': ({ filter, ...view }) => find(inspection.sheet(view), filter),
+    'inspector.positions': ({ seqs, ...view }) => {
+      const sheet = inspection.sheet(view);
+      return seqs.map((seq) => sheet.positionsOf([seq])[0] ?? null);
+    },
     'inspector.compare': ({ earlier, later }) => compare(sheetOf(store, earlier), sheetOf(store, later)),
     'inspector.tools': (view) => inspection.tools(view),
     'inspector.report': ({ id }) => inspection.report(id),

@@ -20,16 +20,19 @@ function follow(workbench: Workbench, log: Log, emit: Emit, signal: AbortSignal)
   const endWith = (end: () => void): void => signal.addEventListener('abort', end, { once: true });
   const watch = (conversation: Conversation | undefined): void => {
     if (conversation?.log !== log) return;
-    let unsent = '';
+    let timer: NodeJS.Timeout | undefined;
     const flush = (): void => {
-      if (unsent) emit('writing', { id, text: conversation.context.secrets.redact(unsent) });
-      unsent = '';
+      clearTimeout(timer);
+      timer = undefined;
+      emit('writing', { id, text: conversation.context.secrets.redact(conversation.writing) });
     };
     const onWriting = (text: string): void => {
-      if (text && !unsent) setTimeout(flush, WRITING_MS);
-      unsent = text;
-      if (!text) emit('writing', { id, text });
+      if (text) timer ??= setTimeout(flush, WRITING_MS);
+      else flush();
     };
+    // The window may have come in the middle of a reply.
+    if (log.progress.run && conversation.writing) flush();
+    endWith(() => clearTimeout(timer));
     conversation.on('writing', onWriting);
     endWith(() => conversation.off('writing', onWriting));
     endWith(conversation.context.browser.watch((frame) => emit('frame', { id, frame })));

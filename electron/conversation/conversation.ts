@@ -48,6 +48,8 @@ export class Conversation extends EventEmitter<{ writing: [text: string]; closed
   #sending = 0;
   /** How the last run ended, while the store will not take that. */
   #unlogged?: Ending;
+  /** The text that was streamed last, and the length of the log at that time. */
+  #streamed = { text: '', at: 0 };
 
   /** Without `driverOf`, the log decides between the built-in loop and an ACP agent. */
   constructor(services: Services, log: Log, options: ConversationOptions, driverOf?: DriverMaker) {
@@ -57,7 +59,10 @@ export class Conversation extends EventEmitter<{ writing: [text: string]; closed
     this.context = new ConversationContext(services, log, options, {
       providers: [sandboxProvider, mcpServerProvider],
       model: () => this.#driver.model?.(),
-      onText: (text) => this.emit('writing', text),
+      onText: (text) => {
+        this.#streamed = { text, at: log.events.length };
+        this.emit('writing', text);
+      },
       handOver: (reason, signal) => this.takeOver.handOver(reason, signal),
     });
     this.takeOver = new TakeOver(this.context);
@@ -70,6 +75,12 @@ export class Conversation extends EventEmitter<{ writing: [text: string]; closed
   get isIdle(): boolean {
     const { run, pause, ended } = this.log.progress;
     return !run && !pause && this.#sending === 0 && (ended !== undefined || this.log.events.some(isEvent('routed')));
+  }
+
+  /** What the model has written so far in the step under way. It is not redacted. */
+  get writing(): string {
+    const { text, at } = this.#streamed;
+    return this.log.events.slice(at).some(({ type }) => type === 'request' || type === 'run-started') ? '' : text;
   }
 
   /** Logs a message and sets the agent to work. If it is at work, it sees the message at its next step. */

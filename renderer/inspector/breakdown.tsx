@@ -112,7 +112,7 @@ function NeverCalled({ items }: { items: Share[] }): ReactNode {
 interface BreakdownPanelProps {
   breakdown: Breakdown;
   step?: number;
-  /** Those of an import, before each of which its prompt can be taken. */
+  /** An import's compactions. The user can see the prompt as it was before any of them. */
   compactions: Compaction[];
   before?: number;
   onBefore(seq?: number): void;
@@ -135,7 +135,7 @@ export function BreakdownPanel({ breakdown, step, compactions, before, onBefore 
     <>
       <div className="panel-head">
         <div className="row">
-          <span className="grow muted">{step ? `The prompt of step ${step}` : 'The prompt'}, in estimated tokens</span>
+          <span className="grow muted">{`${step ? `The prompt of step ${step}` : before ? 'The prompt' : 'The last prompt'} holds about ${count(total)} tokens, by Chaperone’s estimate.`}</span>
           {compactions.length > 0 && (
             <select
               className="picker"

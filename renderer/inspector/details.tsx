@@ -18,14 +18,14 @@ import { useAnalysis } from './use-analysis.ts';
 
 const LABELS: Record<Question, string> = {
   findings: 'Findings',
-  window: 'Window',
+  window: 'Window: prompt',
   compaction: 'Compaction',
   cache: 'Cache',
   page: 'Page',
 };
 
 function glancesOf(report?: Report, breakdown?: Breakdown): Partial<Record<Question, ReactNode>> {
-  const window = breakdown && `${count(breakdown.tokens)} tokens`;
+  const window = breakdown && `~${count(breakdown.tokens)} tokens`;
   if (!report) return { window };
   const { findings, compactions, cache } = report;
   const misses = cache.misses > 0 && `${count(cache.misses)} ${cache.misses === 1 ? 'miss' : 'misses'}`;
@@ -67,7 +67,7 @@ export function Details({
     if (!report.value || !breakdown.value) return <p className="note">Reading…</p>;
     switch (question) {
       case 'findings':
-        return <FindingsPanel findings={report.value.findings} />;
+        return <FindingsPanel id={id} inspected={inspected} findings={report.value.findings} />;
       case 'window':
         return (
           <BreakdownPanel

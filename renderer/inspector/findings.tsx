@@ -1,11 +1,15 @@
 import { CircleCheck, Info, OctagonAlert, TriangleAlert } from 'lucide-react';
-import { type ReactElement, useState } from 'react';
+import { type ReactElement, useCallback, useState } from 'react';
 import { type Finding, Severity } from '../../shared/api/analysis.ts';
+import { ask } from '../state/api.ts';
 import { showMessage, showTool } from '../state/inspector.ts';
 import { toned } from '../ui/chip.tsx';
 import { EmptyState } from '../ui/empty-state.tsx';
 import { ROW, ROWS } from '../ui/focus.ts';
 import { count } from '../ui/format.ts';
+import { stepAt, viewOf } from '../ui/inspector/steps.ts';
+import type { Inspected } from '../ui/inspector/use-inspected.ts';
+import { useAnalysis } from './use-analysis.ts';
 
 export const SEVERITIES = {
   high: { label: 'High', Icon: OctagonAlert, tone: 'danger' },
@@ -25,13 +29,43 @@ export function SeverityCounts({ findings }: { findings: Finding[] }): ReactElem
   });
 }
 
-/** Each press goes to its next place. */
-function FindingRow({ finding: { severity, title, detail, seqs, tool } }: { finding: Finding }): ReactElement {
-  const [at, setAt] = useState(-1);
+const keyOf = ({ title, detail }: Finding): string => `${title}\n${detail}`;
+
+/** Says where events are: by their number in the list of messages on screen, and by their step. */
+function usePlaces(id: string, { step, steps, version }: Inspected, seqs: number[]): (seq?: number) => string {
+  const [{ upTo, until }, sought] = [viewOf(id, step), JSON.stringify(seqs)];
+  const load = useCallback(async () => {
+    const asked: number[] = JSON.parse(sought);
+    const found = await ask('inspector.positions', { id, upTo, until, seqs: asked });
+    return new Map(asked.map((seq, index) => [seq, found[index]]));
+  }, [id, upTo, until, sought]);
+  const { value: positions } = useAnalysis(load, version);
+  return (seq) => {
+    if (seq === undefined) return '';
+    const [position, number] = [positions?.get(seq), stepAt(steps, seq)?.number];
+    if (typeof position !== 'number') return number ? `Step ${number}` : '';
+    return `Message ${position + 1}${number ? `, step ${number}` : ''}`;
+  };
+}
+
+interface FindingRowProps {
+  finding: Finding;
+  /** Which of its occurrences was shown last. Each press shows the next. */
+  at?: number;
+  place: string;
+  onShow(at: number): void;
+}
+
+function FindingRow({
+  finding: { severity, title, detail, seqs, tool },
+  at,
+  place,
+  onShow,
+}: FindingRowProps): ReactElement {
   const { Icon, tone } = SEVERITIES[severity];
   const go = (): void => {
-    const next = (at + 1) % Math.max(1, seqs.length);
-    setAt(next);
+    const next = ((at ?? -1) + 1) % Math.max(1, seqs.length);
+    onShow(next);
     if (tool === undefined) showMessage(seqs[next] ?? 0);
     else showTool(tool);
   };
@@ -40,14 +74,29 @@ function FindingRow({ finding: { severity, title, detail, seqs, tool } }: { find
       <Icon size={14} className="toned" style={toned(tone)} />
       <span>{title}</span>
       <span className="number">
-        {seqs.length > 1 && (at === -1 ? `×${count(seqs.length)}` : `${at + 1} of ${count(seqs.length)}`)}
+        {seqs.length > 1 && (at === undefined ? `×${count(seqs.length)}` : `${at + 1} of ${count(seqs.length)}`)}
       </span>
-      {detail && <span className="item-detail clamp">{detail}</span>}
+      <span className="item-detail clamp">{[place, detail].filter(Boolean).join(': ')}</span>
     </button>
   );
 }
 
-export function FindingsPanel({ findings }: { findings: Finding[] }): ReactElement {
+export function FindingsPanel({
+  id,
+  inspected,
+  findings,
+}: {
+  id: string;
+  inspected: Inspected;
+  findings: Finding[];
+}): ReactElement {
+  const [shown, setShown] = useState<Record<string, number>>({});
+  const seqOf = (finding: Finding): number | undefined => finding.seqs[shown[keyOf(finding)] ?? 0];
+  const placeOf = usePlaces(
+    id,
+    inspected,
+    findings.flatMap((finding) => seqOf(finding) ?? []),
+  );
   if (findings.length === 0) {
     return (
       <EmptyState icon={CircleCheck} title="Nothing was found">
@@ -64,7 +113,13 @@ export function FindingsPanel({ findings }: { findings: Finding[] }): ReactEleme
             <div key={severity}>
               <h3>{SEVERITIES[severity].label}</h3>
               {some.map((finding) => (
-                <FindingRow key={finding.title + finding.detail} finding={finding} />
+                <FindingRow
+                  key={keyOf(finding)}
+                  finding={finding}
+                  at={shown[keyOf(finding)]}
+                  place={placeOf(seqOf(finding))}
+                  onShow={(at) => setShown({ ...shown, [keyOf(finding)]: at })}
+                />
               ))}
             </div>
           )

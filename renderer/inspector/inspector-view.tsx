@@ -10,8 +10,8 @@ import { useTasks } from '../state/tasks.ts';
 import { Button, IconButton } from '../ui/button.tsx';
 import { Chip } from '../ui/chip.tsx';
 import { ConversationActions } from '../ui/conversation-actions.tsx';
+import { ConversationLine, ConversationPicker } from '../ui/conversation-picker.tsx';
 import { EmptyState, FailedState } from '../ui/empty-state.tsx';
-import { when } from '../ui/format.ts';
 import { InspectorPane } from '../ui/inspector/inspector.tsx';
 import { type Inspected, useInspected } from '../ui/inspector/use-inspected.ts';
 import { KINDS } from '../ui/kinds.ts';
@@ -24,24 +24,20 @@ import { Minimap } from './minimap.tsx';
 import { Outline } from './outline.tsx';
 import { useAnalysis } from './use-analysis.ts';
 
-/** Older ones are in the task view and the palette. */
-const [IN_PICKER, RECENT] = [200, 8];
+const RECENT = 8;
 
 function Bar({ summary }: { summary: ConversationSummary }): ReactElement {
-  const conversations = useTasks((tasks) => tasks.conversations);
   const tapped = useTasks(({ events }) => events.findLast(isEvent('history-prompt'))?.format);
-  const { id, kind, status, importedFormat: format = tapped } = summary;
+  const { id, title, kind, status, importedFormat: format = tapped } = summary;
   return (
     <header className="pane-bar">
-      <select className="picker" aria-label="Conversation" value={id} onChange={({ target }) => inspect(target.value)}>
-        {conversations
-          .filter((each, index) => index < IN_PICKER || each.id === id)
-          .map((each) => (
-            <option key={each.id} value={each.id}>
-              {each.title}
-            </option>
-          ))}
-      </select>
+      <ConversationPicker
+        className="picker"
+        aria-label={`Conversation: ${title}`}
+        onPick={(picked) => inspect(picked.id)}
+      >
+        {title}
+      </ConversationPicker>
       {KINDS[kind] && (
         <Chip icon={KINDS[kind].icon}>
           {KINDS[kind].label} · {FORMATS[format ?? 'chaperone']}
@@ -86,16 +82,22 @@ function Workspace({ inspected, id }: { inspected: Inspected; id: string }): Rea
 function Start(): ReactElement {
   const conversations = useTasks((tasks) => tasks.conversations);
   const recent = (
-    <ul className="list recent" aria-label="Recent conversations">
-      {conversations.slice(0, RECENT).map(({ id, title, kind, created }) => (
-        <li key={id}>
-          <button type="button" className="row grow" onClick={() => inspect(id)}>
-            <span className="grow clip">{title}</span>
-            <span className="number">{[KINDS[kind]?.label, when(created)].filter(Boolean).join(' · ')}</span>
-          </button>
-        </li>
-      ))}
-    </ul>
+    <>
+      <ul className="list recent" aria-label="Recent conversations">
+        {conversations.slice(0, RECENT).map((each) => (
+          <li key={each.id}>
+            <button type="button" className="row grow" onClick={() => inspect(each.id)}>
+              <ConversationLine {...each} />
+            </button>
+          </li>
+        ))}
+      </ul>
+      {conversations.length > RECENT && (
+        <ConversationPicker className="button" onPick={({ id }) => inspect(id)}>
+          Find another
+        </ConversationPicker>
+      )}
+    </>
   );
   return (
     <EmptyState

@@ -2,13 +2,15 @@ import { FlaskConical, ShieldAlert, ShieldCheck } from 'lucide-react';
 import { type ReactElement, type ReactNode, useCallback, useState } from 'react';
 import type { Sample, Trial } from '../../shared/api/rules.ts';
 import { segmentsOf } from '../../shared/events/passage.ts';
+import type { ConversationSummary } from '../../shared/events/progress.ts';
 import { counted } from '../../shared/text/counted.ts';
 import { ask } from '../state/api.ts';
 import { PASTED, useStudio, validTableOf } from '../state/rules.ts';
 import { useTasks } from '../state/tasks.ts';
 import { Chip, toned } from '../ui/chip.tsx';
+import { ConversationPicker } from '../ui/conversation-picker.tsx';
 import { EmptyState } from '../ui/empty-state.tsx';
-import { Checkbox, SelectField, TextArea, TextField } from '../ui/field.tsx';
+import { Checkbox, Field, SelectField, TextArea, TextField } from '../ui/field.tsx';
 import { Notice } from '../ui/notice.tsx';
 import { Segmented } from '../ui/segmented.tsx';
 import { useLoaded } from '../ui/use-loaded.ts';
@@ -19,27 +21,24 @@ const changeSample = (change: Partial<Sample>): void =>
   void useStudio.setState(({ sample }) => ({ sample: { ...sample, ...change } }));
 
 function PassagePicker(): ReactNode {
-  const conversations = useTasks((tasks) => tasks.conversations);
-  const [conversation, setConversation] = useState('');
-  const load = useCallback(async () => (conversation ? ask('rules.samples', { conversation }) : []), [conversation]);
+  const hasConversations = useTasks(({ conversations }) => conversations.length > 0);
+  const [conversation, setConversation] = useState<ConversationSummary>();
+  const load = useCallback(
+    async () => (conversation ? ask('rules.samples', { conversation: conversation.id }) : []),
+    [conversation],
+  );
   const { value: samples = [], error } = useLoaded(load);
   const index = useStudio(({ sample }) => samples.indexOf(sample));
-  if (conversations.length === 0) return null;
+  if (!hasConversations) return null;
   return (
     <div className="rule-choices pair">
-      <SelectField
-        label="Conversation"
-        hint={error}
-        value={conversation}
-        onChange={({ target }) => setConversation(target.value)}
-      >
-        <option value="">Choose…</option>
-        {conversations.map(({ id, title }) => (
-          <option key={id} value={id}>
-            {title}
-          </option>
-        ))}
-      </SelectField>
+      <Field label="Conversation" hint={error}>
+        {(control) => (
+          <ConversationPicker {...control} onPick={setConversation}>
+            {conversation?.title ?? 'Choose…'}
+          </ConversationPicker>
+        )}
+      </Field>
       <SelectField
         label="Passage"
         value={index}

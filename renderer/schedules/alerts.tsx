@@ -112,9 +112,8 @@ export function ScheduleAlerts(): ReactNode {
           </>
         );
         return (
-          <Notice key={key} tone={tone} action={<span className="row">{actions}</span>}>
-            <strong>{title}</strong>
-            <p>{body}</p>
+          <Notice key={key} tone={tone} className="banner" action={<span className="row">{actions}</span>}>
+            <strong>{title}</strong> {body}
           </Notice>
         );
       })}

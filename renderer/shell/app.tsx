@@ -70,19 +70,22 @@ export function App(): ReactElement {
         <Rail current={view} unsaved={unsaved} />
         <main>
           <h1 className="unseen">{VIEWS[view].label}</h1>
-          <Toast />
-          {connection === 'lost' && (
-            <Notice tone="danger" className="banner">
-              The connection to Chaperone is lost; trying again. If it was restarted, open the new address that it
-              printed.
-            </Notice>
-          )}
-          {connection === 'open' && trouble && (
-            <Notice tone="danger" className="banner">
-              {trouble}
-            </Notice>
-          )}
-          {connection === 'open' && <SandboxWarning />}
+          <div className="banners">
+            <Toast />
+            {connection === 'lost' && (
+              <Notice tone="danger" className="banner">
+                The connection to Chaperone is lost; trying again. If it was restarted, open the new address that it
+                printed.
+              </Notice>
+            )}
+            {connection === 'open' && trouble && (
+              <Notice tone="danger" className="banner">
+                {trouble}
+              </Notice>
+            )}
+            {connection === 'open' && <SandboxWarning />}
+            <ScheduleAlerts />
+          </div>
           {mounted.map((name) => {
             const { Content } = VIEWS[name];
             return (
@@ -98,7 +101,6 @@ export function App(): ReactElement {
       <ModelDialog />
       <ScheduleDialog />
       <SaveWorkflowDialog />
-      <ScheduleAlerts />
     </Tooltip.Provider>
   );
 }

@@ -1,13 +1,12 @@
-import { ask } from '../state/api.ts';
-import { useLoaded } from '../ui/use-loaded.ts';
+import '../ui/command-list.css';
 import './palette.css';
 import { Command } from 'cmdk';
 import { Command as CommandIcon } from 'lucide-react';
 import { Dialog } from 'radix-ui';
-import { type ReactElement, useCallback, useEffect, useRef, useState } from 'react';
+import { type ReactElement, useEffect, useRef, useState } from 'react';
 import { usePlace } from '../state/place.ts';
-import { useTasks } from '../state/tasks.ts';
 import { noteFocus } from '../ui/focus.ts';
+import { holdsWords, useConversations } from '../ui/use-conversations.ts';
 import { type Entry, entriesOf } from './palette-entries.ts';
 
 const MAX_IN_A_GROUP = 30;
@@ -15,19 +14,13 @@ const SHORTCUT = navigator.platform.startsWith('Mac') ? '⌘K' : 'Ctrl+K';
 
 function Choices({ choose }: { choose(entry: Entry): void }): ReactElement {
   const [search, setSearch] = useState('');
-  const known = useTasks((tasks) => tasks.conversations);
-  const { value: titled = [] } = useLoaded(
-    useCallback(() => ask('tasks.titled', { text: search.slice(0, 500) }), [search]),
-  );
-  const conversations = [...known, ...titled.filter(({ id }) => !known.some((each) => each.id === id))];
+  const conversations = useConversations(search);
   const shown = usePlace((place) => place.conversation);
-  const words = search.toLowerCase().split(/\s+/);
+
   const groups = Object.entries(entriesOf(conversations, shown))
     .map(([heading, all]) => ({
       heading,
-      entries: all
-        .filter(({ label }) => words.every((word) => label.toLowerCase().includes(word)))
-        .slice(0, MAX_IN_A_GROUP),
+      entries: all.filter(({ label }) => holdsWords(label, search)).slice(0, MAX_IN_A_GROUP),
     }))
     .filter(({ entries }) => entries.length > 0);
   return (
@@ -92,7 +85,11 @@ export function Palette(): ReactElement {
       </Dialog.Trigger>
       <Dialog.Portal>
         <Dialog.Overlay className="dialog-shade palette-shade">
-          <Dialog.Content className="dialog palette" aria-describedby={undefined} onCloseAutoFocus={runChosen}>
+          <Dialog.Content
+            className="dialog palette command-list"
+            aria-describedby={undefined}
+            onCloseAutoFocus={runChosen}
+          >
             <Dialog.Title hidden>Command palette</Dialog.Title>
             <Choices choose={choose} />
           </Dialog.Content>

@@ -124,8 +124,8 @@ on('writing', ({ id, text }) => isShown(id) && useTasks.setState({ writing: text
 on('frame', ({ id, frame }) => isShown(id) && useTasks.setState({ frame }));
 on('logged', ({ id, event }) => {
   if (!isShown(id)) return;
-  if (early) return void early.push(event);
   if (event.type === 'request') useTasks.setState({ writing: '' });
+  if (early) return void early.push(event);
   if (undrawn.push(event) > 1) return;
   setTimeout(() => {
     const fresh = undrawn.splice(0);

@@ -17,6 +17,7 @@ import { type ReactElement, useState } from 'react';
 import type { LiveFrame, LiveInput } from '../../shared/api/live-page.ts';
 import { type Progress, userHasBrowser } from '../../shared/events/progress.ts';
 import { ask } from '../state/api.ts';
+import { useSettings } from '../state/settings.ts';
 import { useTasks } from '../state/tasks.ts';
 import { attempt } from '../state/toast.ts';
 import { Button, IconButton } from '../ui/button.tsx';
@@ -120,6 +121,7 @@ interface LivePageProps {
 export function LivePage({ id = '', progress, isDriven, isFolded, onFold }: LivePageProps): ReactElement {
   const frame = useTasks((tasks) => tasks.frame);
   const kind = useTasks(({ conversations }) => conversations.find((each) => each.id === id)?.kind);
+  const keepsPictures = useSettings(({ overview }) => overview?.settings.stepPictures);
   const isMine = id !== '' && userHasBrowser(progress);
   // The page gives the window back when the browser changes hands or a card needs an answer.
   const moment = `${id} ${isMine} ${progress.questions[0]?.seq}`;
@@ -173,7 +175,7 @@ export function LivePage({ id = '', progress, isDriven, isFolded, onFold }: Live
         <EmptyState icon={AppWindow} title="No page is open">
           {kind === 'scheduled'
             ? 'A scheduled run works in tabs of its own, which close when it ends and cannot be taken over.'
-            : "The agent's browser shows here while it works. The picture is never recorded."}
+            : `The agent's browser shows here while it works. ${keepsPictures ? 'A picture of each step is kept for the inspector.' : 'This picture is not recorded.'}`}
         </EmptyState>
       )}
     </section>

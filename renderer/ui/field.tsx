@@ -11,7 +11,11 @@ interface ControlProps {
   'aria-describedby'?: string;
 }
 
-function Field({ label, hint, children }: Labelled & { children(props: ControlProps): ReactNode }): ReactElement {
+export function Field({
+  label,
+  hint,
+  children,
+}: Labelled & { children(props: ControlProps): ReactNode }): ReactElement {
   const id = useId();
   return (
     <div className="field">

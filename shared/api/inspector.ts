@@ -99,6 +99,8 @@ export const inspectorCalls = {
   'inspector.rows': call(View.extend({ positions: z.array(z.number()), limit: z.number().optional() }), z.array(Row)),
   /** The positions of the messages that pass. */
   'inspector.find': call(View.extend({ filter: Filter }), z.array(z.number())),
+  /** The position of each event's message, or null where the view has none. */
+  'inspector.positions': call(View.extend({ seqs: z.array(z.number()) }), z.array(z.number().nullable())),
   'inspector.compare': call(z.object({ earlier: View, later: View }), Comparison),
   'inspector.tools': call(View, z.array(MarkedTool)),
   'inspector.report': call(Id, Report),

@@ -4,7 +4,7 @@ import { Virtuoso } from 'react-virtuoso';
 import type { View, WhatIf, WhatIfReply } from '../../../shared/api/inspector.ts';
 import { ask } from '../../state/api.ts';
 import { changeDraft, draftKey, NO_CHANGES, useInspector } from '../../state/inspector.ts';
-import { activeModelOf, useSettings } from '../../state/settings.ts';
+import { activeModelOf, editModel, useSettings } from '../../state/settings.ts';
 import { attempt } from '../../state/toast.ts';
 import { Button } from '../button.tsx';
 import { Dialog } from '../dialog.tsx';
@@ -59,7 +59,8 @@ export function WhatIfDialog({ view, onClose }: { view: View; onClose(): void })
   const { value: rows, error: failure } = useLoaded(load);
   const changes = useInspector(({ drafts }) => drafts[draftKey(view)] ?? NO_CHANGES);
   const isChanged = changes.putBack !== undefined || changes.omitted.length + Object.keys(changes.edits).length > 0;
-  const [model, setModel] = useState(activeModelOf(overview)?.id);
+  const [chosen, setModel] = useState<string>();
+  const model = chosen ?? activeModelOf(overview)?.id;
   const [rules, setRules] = useState<WhatIf['rules']>('as-sent');
   const [reply, setReply] = useState<WhatIfReply>();
   const { isBusy, error = failure, run } = useAction();
@@ -87,7 +88,13 @@ export function WhatIfDialog({ view, onClose }: { view: View; onClose(): void })
         </div>
         <div className="stack">
           <div className="columns">
-            <SelectField label="Model" value={model} onChange={({ target }) => setModel(target.value)}>
+            <SelectField
+              label="Model"
+              value={model ?? ''}
+              disabled={!model}
+              onChange={({ target }) => setModel(target.value)}
+            >
+              {!model && <option value="">No model yet</option>}
               {overview?.settings.models.map((entry) => (
                 <option key={entry.id} value={entry.id}>
                   {entry.model}
@@ -125,7 +132,11 @@ export function WhatIfDialog({ view, onClose }: { view: View; onClose(): void })
             <span className="grow" />
             <Button onClick={onClose}>Close</Button>
           </div>
-          {!model && <Notice>Asking again needs a model. Connect one in Settings.</Notice>}
+          {!model && (
+            <Notice action={<Button onClick={() => editModel()}>Connect a model</Button>}>
+              Asking again needs a model.
+            </Notice>
+          )}
           {error && <Notice tone="danger">{error}</Notice>}
           {reply && <Replies reply={reply} />}
         </div>
