@@ -124,7 +124,7 @@ test('it is set up in the studio, and its marks reach the test pane, the model a
   await button('Classifier: off').click();
   await field('Model name').fill('test/stuck');
   await button('Turn on').click();
-  await expect(page.getByRole('dialog')).toContainText('1 kB of 4.0 MB');
+  await expect(page.getByRole('dialog')).toContainText('5 B of 4.0 MB');
   await button('Cancel').click();
   await expect.poll(() => readdirSync(join(home, 'classifier', 'test'))).toEqual([]);
 

@@ -25,7 +25,7 @@ export const MAX_ROWS = 1000;
 export const MAX_RULES = 2000;
 /** With its terms written out. */
 export const MAX_PATTERN_CHARACTERS = 200_000;
-/** The possible injections in one text: so many, and one more for every so many characters. */
+/** How many possible injections are weighed in one text: `always`, and one more per `charactersEach` of its length. */
 export const MAX_WEIGHINGS = { always: 20_000, charactersEach: 50 };
 export const MAX_PDF = { pages: 2000, characters: 10_000_000, seconds: 60, memoryMegabytes: 1000 };
 export const MAX_PAGE_ELEMENTS = 200_000;

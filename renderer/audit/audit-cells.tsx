@@ -1,4 +1,3 @@
-import { Ban, Check, Hand } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { AuditRow } from '../../shared/api/audit.ts';
 import { actionOf, answerOf, channelOf, DECISION_WORDS } from '../../shared/api/audit-words.ts';
@@ -7,6 +6,7 @@ import { shownReason } from '../../shared/events/verdict.ts';
 import { selectStep, showConversation } from '../state/place.ts';
 import { Chip } from '../ui/chip.tsx';
 import { ROW } from '../ui/focus.ts';
+import { DecisionChip } from '../ui/policy-words.tsx';
 import { RiskChip } from '../ui/risk-chip.tsx';
 
 const COLUMNS = {
@@ -16,12 +16,6 @@ const COLUMNS = {
   Diagnosis: '19%',
   'Your decision': '14%',
 };
-const DECISIONS = {
-  allow: { icon: Check, tone: 'good' },
-  ask: { icon: Hand, tone: 'warning' },
-  deny: { icon: Ban, tone: 'danger' },
-};
-
 export const AuditHead = (): ReactElement => (
   <tr>
     {Object.entries(COLUMNS).map(([name, width]) => (
@@ -61,7 +55,7 @@ export function AuditCells({ row }: { row: AuditRow }): ReactElement {
       </td>
       <td>
         <span className="chips">
-          <Chip {...DECISIONS[row.decision]}>{DECISION_WORDS[row.decision]}</Chip>
+          <DecisionChip decision={row.decision} label={DECISION_WORDS[row.decision]} />
           {row.rule?.split(', ').map((rule) => (
             <Chip key={rule} title="A promise, policy or rule that had a part in it">
               {namePromise(rule)}

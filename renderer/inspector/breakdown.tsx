@@ -18,7 +18,7 @@ import { showOnly, showTool } from '../state/inspector.ts';
 import { toned } from '../ui/chip.tsx';
 import { EmptyState } from '../ui/empty-state.tsx';
 import { ROW, ROWS } from '../ui/focus.ts';
-import { count, counted } from '../ui/format.ts';
+import { count, counted, percent } from '../ui/format.ts';
 
 const FIRST = 5;
 const SIGNS: Record<ShareKind, [LucideIcon, tone: string]> = {
@@ -31,11 +31,6 @@ const SIGNS: Record<ShareKind, [LucideIcon, tone: string]> = {
   other: [FileQuestion, 'mark-hidden'],
   unlogged: [CircleDashed, 'muted'],
 };
-
-export function percent(part: number, whole: number): string {
-  const share = whole > 0 ? (part / whole) * 100 : 0;
-  return share > 0 && share < 1 ? '<1%' : `${Math.round(share)}%`;
-}
 
 interface Scale {
   total: number;

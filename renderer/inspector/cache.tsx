@@ -15,9 +15,9 @@ import { showMessage } from '../state/inspector.ts';
 import { toned } from '../ui/chip.tsx';
 import { EmptyState, FailedState } from '../ui/empty-state.tsx';
 import { ROW, ROWS } from '../ui/focus.ts';
-import { count, counted, duration } from '../ui/format.ts';
+import { count, counted, duration, percent } from '../ui/format.ts';
 import { money } from '../ui/inspector/labels.ts';
-import { percent } from './breakdown.tsx';
+
 import { useAnalysis } from './use-analysis.ts';
 
 const ICONS: Record<CacheMiss['cause'], LucideIcon> = {

@@ -18,7 +18,7 @@ export const tokensIn = (side: { tokens: number }[]): number => side.reduce((sum
 export const nameOf = (all: Compaction[], one: Compaction): string =>
   [`Compaction ${all.indexOf(one) + 1}`, one.step && `step ${one.step}`, one.trigger].filter(Boolean).join(' · ');
 
-/** The one that the user chose, or else the last that did more than expire old pages. */
+/** The compaction that the user chose, or else the last that did more than expire old pages. */
 export function useCompaction(all: Compaction[]): Compaction | undefined {
   const chosen = useInspector((state) => state.compaction);
   const isLarge = ({ stages }: Compaction): boolean => !stages?.every(({ stage }) => stage === 'expiry');

@@ -1,20 +1,17 @@
 import './inspector-view.css';
 import { MessagesSquare, ScanSearch } from 'lucide-react';
 import { type ReactElement, useCallback } from 'react';
-import { isEvent } from '../../shared/events/events.ts';
-import { FORMATS } from '../../shared/events/history-events.ts';
 import type { ConversationSummary } from '../../shared/events/progress.ts';
 import { ask } from '../state/api.ts';
 import { inspect, showView, usePlace } from '../state/place.ts';
 import { useTasks } from '../state/tasks.ts';
 import { Button, IconButton } from '../ui/button.tsx';
-import { Chip } from '../ui/chip.tsx';
 import { ConversationActions } from '../ui/conversation-actions.tsx';
 import { ConversationLine, ConversationPicker } from '../ui/conversation-picker.tsx';
 import { EmptyState, FailedState } from '../ui/empty-state.tsx';
 import { InspectorPane } from '../ui/inspector/inspector.tsx';
 import { type Inspected, useInspected } from '../ui/inspector/use-inspected.ts';
-import { KINDS } from '../ui/kinds.ts';
+import { KindChip } from '../ui/kinds.tsx';
 import { LiveHistory } from '../ui/live-history.tsx';
 import { Divider, Pane, Panes } from '../ui/panes.tsx';
 import { StatusSign } from '../ui/status-sign.tsx';
@@ -27,8 +24,7 @@ import { useAnalysis } from './use-analysis.ts';
 const RECENT = 8;
 
 function Bar({ summary }: { summary: ConversationSummary }): ReactElement {
-  const tapped = useTasks(({ events }) => events.findLast(isEvent('history-prompt'))?.format);
-  const { id, title, kind, status, importedFormat: format = tapped } = summary;
+  const { id, title, kind, status } = summary;
   return (
     <header className="pane-bar">
       <ConversationPicker
@@ -38,11 +34,7 @@ function Bar({ summary }: { summary: ConversationSummary }): ReactElement {
       >
         {title}
       </ConversationPicker>
-      {KINDS[kind] && (
-        <Chip icon={KINDS[kind].icon}>
-          {KINDS[kind].label} · {FORMATS[format ?? 'chaperone']}
-        </Chip>
-      )}
+      <KindChip summary={summary} />
       {kind !== 'import' && <StatusSign status={status} conversation={id} />}
       <span className="grow" />
       <span className="bar-buttons">

@@ -1,10 +1,11 @@
 import { TriangleAlert } from 'lucide-react';
-import { type KeyboardEvent, type MouseEvent, type ReactElement, type ReactNode, useCallback, useMemo } from 'react';
+import { type MouseEvent, type ReactElement, type ReactNode, useCallback, useMemo } from 'react';
 import type { MapCell } from '../../shared/api/analysis.ts';
 import { Zone } from '../../shared/events/passage.ts';
 import { ask } from '../state/api.ts';
 import { showPosition, useOnScreen } from '../state/inspector.ts';
 import { toned } from '../ui/chip.tsx';
+import { sliderKeys } from '../ui/inspector/slider-keys.ts';
 import { viewOf } from '../ui/inspector/steps.ts';
 import type { Inspected } from '../ui/inspector/use-inspected.ts';
 import { MARKS, ZONES } from '../ui/legend.tsx';
@@ -12,14 +13,7 @@ import { useAnalysis } from './use-analysis.ts';
 
 const TALLEST_CELL = 14;
 const MOST_SIGNS = 30;
-const KEYS: Record<string, number> = {
-  ArrowUp: -1,
-  ArrowDown: 1,
-  PageUp: -10,
-  PageDown: 10,
-  Home: -Infinity,
-  End: Infinity,
-};
+
 const SIGNS = { ...MARKS, flaw: { label: 'Error or flaw', icon: TriangleAlert } };
 const GRAVEST_FIRST: MapCell['mark'][] = ['rule', 'flaw', 'secret', 'rewrite', 'unchecked', 'hidden', 'cut'];
 
@@ -75,11 +69,6 @@ export function Minimap({ id, inspected: { step, version } }: { id: string; insp
     const { top, height } = currentTarget.getBoundingClientRect();
     go(Math.floor(((clientY - top) / height) * cells.length));
   };
-  const onKeyDown = (event: KeyboardEvent): void => {
-    if (!(event.key in KEYS)) return;
-    event.preventDefault();
-    go(from + (KEYS[event.key] ?? 0));
-  };
   const { zone = 'system', mark } = cells[from] ?? {};
   return (
     <div className="minimap">
@@ -97,7 +86,7 @@ export function Minimap({ id, inspected: { step, version } }: { id: string; insp
         title="Lanes from the left: system, user, model, untrusted"
         style={{ maxHeight: cells.length * TALLEST_CELL }}
         onClick={onClick}
-        onKeyDown={onKeyDown}
+        onKeyDown={sliderKeys('vertical', (by) => go(from + by))}
       >
         {lanes}
         <i style={{ top: `${(from / cells.length) * 100}%`, height: `${((to - from + 1) / cells.length) * 100}%` }} />

@@ -1,7 +1,6 @@
 import { History, Minus, Plus, X } from 'lucide-react';
 import { type ReactElement, useCallback, useEffect, useState } from 'react';
 import type { Backtest, BacktestProgress, ChangedHit, Tally } from '../../shared/rules/backtest.ts';
-import { counted } from '../../shared/text/counted.ts';
 import { ask, on } from '../state/api.ts';
 import { showConversation } from '../state/place.ts';
 import { hasRule, selectRule, useStudio, validTableOf } from '../state/rules.ts';
@@ -10,6 +9,7 @@ import { Button, IconButton } from '../ui/button.tsx';
 import { Chip, toned } from '../ui/chip.tsx';
 import { EmptyState } from '../ui/empty-state.tsx';
 import { TextField } from '../ui/field.tsx';
+import { counted } from '../ui/format.ts';
 import { Notice } from '../ui/notice.tsx';
 import { useAction } from '../ui/use-action.ts';
 import { useLoaded } from '../ui/use-loaded.ts';

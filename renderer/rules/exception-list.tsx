@@ -60,7 +60,7 @@ export function RuleExceptions({ rule }: { rule: Rule }): ReactNode {
   );
 }
 
-/** Those of every rule, with the rules that the user switched off. */
+/** The exceptions of all rules, and the rules that the user switched off. */
 export function AllExceptions(): ReactElement {
   const all = useExceptions();
   if (all.length === 0) {

@@ -97,7 +97,7 @@ export function RuleTable({ review }: { review: Review }): ReactElement {
   const { loaded } = useStudio(checkedOf);
   const { value: hits } = useLoaded(loadHits);
   const [filter, setFilter] = useState('');
-  /** Without it, the rules are grouped. */
+  /** While no column is sorted, the rules are grouped. */
   const [sort, setSort] = useState<{ by: Column; sign: number }>();
   const own = new Set(loaded?.table.rules.map(({ id }) => id));
   const rows = (loaded?.set.rules ?? [])

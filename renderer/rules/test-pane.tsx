@@ -3,7 +3,6 @@ import { type ReactElement, type ReactNode, useCallback, useState } from 'react'
 import type { Sample, Trial } from '../../shared/api/rules.ts';
 import { segmentsOf } from '../../shared/events/passage.ts';
 import type { ConversationSummary } from '../../shared/events/progress.ts';
-import { counted } from '../../shared/text/counted.ts';
 import { ask } from '../state/api.ts';
 import { PASTED, useStudio, validTableOf } from '../state/rules.ts';
 import { useTasks } from '../state/tasks.ts';
@@ -11,6 +10,7 @@ import { Chip, toned } from '../ui/chip.tsx';
 import { ConversationPicker } from '../ui/conversation-picker.tsx';
 import { EmptyState } from '../ui/empty-state.tsx';
 import { Checkbox, Field, SelectField, TextArea, TextField } from '../ui/field.tsx';
+import { counted } from '../ui/format.ts';
 import { Notice } from '../ui/notice.tsx';
 import { Segmented } from '../ui/segmented.tsx';
 import { useLoaded } from '../ui/use-loaded.ts';

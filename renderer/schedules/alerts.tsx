@@ -5,12 +5,12 @@ import type { ScheduleResult } from '../../shared/settings/schedule.ts';
 import { ask } from '../state/api.ts';
 import { showConversation, usePlace } from '../state/place.ts';
 import { showSchedules, useSchedules } from '../state/schedules.ts';
+import { raise } from '../state/system-notification.ts';
 import { attempt } from '../state/toast.ts';
 import { Button, IconButton } from '../ui/button.tsx';
 import { Notice } from '../ui/notice.tsx';
 import { describeTally, isOver, scheduleOf, tallyOf } from './words.ts';
 
-/** A notification holds no text of a page or the model, which would seem to come from Chaperone. */
 interface Alert {
   key: string;
   title: string;
@@ -62,30 +62,18 @@ function alertsIn(overview: ScheduleOverview): Alert[] {
 const show = ({ about }: Alert): void =>
   typeof about === 'string' ? showSchedules(about) : showConversation(about.conversation);
 
-/** A browser asks the user only from within a click. Electron does not ask. */
-export function askToNotify(): void {
-  if (window.Notification?.permission === 'default') void Notification.requestPermission();
-}
-
 const notified = new Map<string, Notification>();
 
-/** The web's notifications reach the system from Electron and from a browser alike. */
+/** Keeps one system notification open for each alert. */
 function notify(alerts: Alert[]): void {
   for (const [key, notification] of notified) {
     if (alerts.some((alert) => alert.key === key)) continue;
     notification.close();
     notified.delete(key);
   }
-  if (window.Notification?.permission !== 'granted') return;
   for (const alert of alerts.filter(({ key }) => !notified.has(key))) {
-    // With the tag, two windows make one notification.
-    const notification = new Notification(alert.title, { body: alert.body, tag: alert.key });
-    notification.onclick = () => {
-      window.focus();
-      window.chaperone?.show();
-      show(alert);
-    };
-    notified.set(alert.key, notification);
+    const notification = raise(alert.title, { body: alert.body, tag: alert.key }, () => show(alert));
+    if (notification) notified.set(alert.key, notification);
   }
 }
 

@@ -4,10 +4,10 @@ import type { ScheduleOverview } from '../../shared/api/schedules.ts';
 import { timeIn } from '../../shared/settings/schedule.ts';
 import { ask } from '../state/api.ts';
 import { ownZone } from '../state/schedules.ts';
+import { askToNotify } from '../state/system-notification.ts';
 import { attempt } from '../state/toast.ts';
 import { EmptyState } from '../ui/empty-state.tsx';
 import { Checkbox } from '../ui/field.tsx';
-import { askToNotify } from './alerts.tsx';
 import { ResultItem } from './result-item.tsx';
 
 export function Digests({ overview }: { overview: ScheduleOverview }): ReactElement {

@@ -6,11 +6,11 @@ import { isRunCommand } from '../../shared/settings/workflow.ts';
 import { ask } from '../state/api.ts';
 import { type Draft, useDraft } from '../state/schedule-draft.ts';
 import { showSchedules } from '../state/schedules.ts';
+import { askToNotify } from '../state/system-notification.ts';
 import { Dialog, DialogForm } from '../ui/dialog.tsx';
 import { Checkbox, SelectField, TextArea, TextField } from '../ui/field.tsx';
 import { Notice } from '../ui/notice.tsx';
 import { useLoaded } from '../ui/use-loaded.ts';
-import { askToNotify } from './alerts.tsx';
 import { TermsList } from './terms-list.tsx';
 import { WhenFields } from './when-fields.tsx';
 

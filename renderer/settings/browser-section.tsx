@@ -3,6 +3,7 @@ import { type ReactNode, useState } from 'react';
 import type { BrowserOverview } from '../../shared/api/browser.ts';
 import { ask } from '../state/api.ts';
 import { useIsLimitSought } from '../state/browsers.ts';
+import { base64Of } from '../state/files.ts';
 import { Button, IconButton } from '../ui/button.tsx';
 import { Checkbox, TextField } from '../ui/field.tsx';
 import { FilePicker } from '../ui/file-picker.tsx';
@@ -23,7 +24,7 @@ export function BrowserSection(): ReactNode {
   if (!overview) return loaded.error && <Notice tone="danger">{loaded.error}</Notice>;
   const change = (asking: () => Promise<BrowserOverview>): void => run(() => asking().then(setChanged));
   const add = ([file]: File[]): void =>
-    file && change(async () => ask('certificates.add', { base64: (await file.bytes()).toBase64() }));
+    file && change(async () => ask('certificates.add', { base64: await base64Of(file) }));
   return (
     <>
       <h2>Certificates</h2>

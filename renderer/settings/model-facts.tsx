@@ -18,7 +18,7 @@ const textsOf = (price: Price): Record<string, string> =>
 
 const optional = (text?: string): number | undefined => (text ? Number(text) : undefined);
 
-/** Keeps what was typed, since a price that is half typed is none. */
+/** Keeps the typed texts itself, since a half-typed price has no value as a `Price`. */
 function PriceFields({ price, onChange }: { price: Price; onChange(price: Price): void }): ReactElement {
   const [typed, setTyped] = useState<Record<string, string>>();
   const shown = typed ?? textsOf(price);

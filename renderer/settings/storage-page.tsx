@@ -1,38 +1,23 @@
 import './storage.css';
 import { Trash2 } from 'lucide-react';
 import { type ReactElement, type ReactNode, useCallback, useState } from 'react';
-import { OldOnes, type Usage } from '../../shared/api/storage.ts';
+import type { Usage } from '../../shared/api/storage.ts';
 import { sizeOf } from '../../shared/text/size.ts';
 import { ask } from '../state/api.ts';
 import { showConversation } from '../state/place.ts';
-import { Button, IconButton } from '../ui/button.tsx';
+import { IconButton } from '../ui/button.tsx';
 import { ConfirmDialog } from '../ui/dialog.tsx';
-import { SelectField, TextField } from '../ui/field.tsx';
-import { count, counted, when } from '../ui/format.ts';
+import { count, when } from '../ui/format.ts';
 import { Notice } from '../ui/notice.tsx';
-import { useAction } from '../ui/use-action.ts';
 import { useLoaded } from '../ui/use-loaded.ts';
+import { KINDS, LOSS, OldSection } from './old-conversations.tsx';
 
-const KINDS: Record<NonNullable<OldOnes['kind']>, string> = {
-  task: 'Tasks',
-  scheduled: 'Scheduled runs',
-  replay: 'Workflow runs and replays',
-  tap: 'Tapped conversations',
-  import: 'Imported histories',
-  mcp: 'Conversations of MCP clients',
-  practice: 'Practice runs',
-};
 const REST: Record<keyof Usage['rest'], string> = {
   models: 'Downloaded models',
   indexes: 'Indexes for search and Audit',
   unused: 'Room that the database will reuse',
   other: 'Settings, rules, vault and the rest',
 };
-const LOSS = 'Steps, answers, audit entries, downloads and attachments go too, and this cannot be undone.';
-
-const described = ({ days, kind }: OldOnes): string =>
-  `${kind ? KINDS[kind] : 'Conversations'} in which nothing has happened for ${counted(days, 'day')}`;
-
 function Parts({ usage: { total, kinds, rest } }: { usage: Usage }): ReactElement {
   const parts = [
     ...kinds.map(({ kind, ...part }) => ({ label: `${KINDS[kind]} (${count(part.count)})`, bytes: part.bytes })),
@@ -87,85 +72,6 @@ function Largest({ largest, onChange }: Pick<Usage, 'largest'> & { onChange(): v
           onClose={() => setDoomed(undefined)}
         >
           {LOSS}
-        </ConfirmDialog>
-      )}
-    </>
-  );
-}
-
-function OldSection({ rule, onChange }: { rule?: OldOnes; onChange(): void }): ReactElement {
-  const [asking, setAsking] = useState<{ old: OldOnes; found: number; isRule: boolean }>();
-  const [outcome, setOutcome] = useState('');
-  const { error, run } = useAction();
-  async function prepare(data: FormData): Promise<void> {
-    const old = OldOnes.parse({ days: Number(data.get('days')), kind: data.get('kind') || undefined });
-    const [found, isRule] = [await ask('storage.countOld', old), data.has('rule')];
-    setOutcome(found > 0 || isRule ? '' : 'None is that old.');
-    if (found > 0 || isRule) setAsking({ old, found, isRule });
-  }
-  async function act({ old, isRule }: NonNullable<typeof asking>): Promise<void> {
-    if (isRule) await ask('storage.setExpiry', { expire: old });
-    else setOutcome(`Deleted ${counted(await ask('storage.deleteOld', old), 'conversation')}.`);
-    onChange();
-  }
-  const turnOff = <Button onClick={() => run(() => ask('storage.setExpiry', {}).then(onChange))}>Turn off</Button>;
-  return (
-    <>
-      <h2>Old conversations</h2>
-      {rule && <Notice action={turnOff}>{described(rule)} are deleted automatically.</Notice>}
-      <form
-        className="stack"
-        onSubmit={(event) => {
-          event.preventDefault();
-          const data = new FormData(event.currentTarget, event.nativeEvent.submitter);
-          run(() => prepare(data));
-        }}
-      >
-        <div className="columns">
-          <SelectField label="Which" name="kind" defaultValue={rule?.kind}>
-            <option value="">All conversations</option>
-            {Object.entries(KINDS).map(([kind, label]) => (
-              <option key={kind} value={kind}>
-                {label}
-              </option>
-            ))}
-          </SelectField>
-          <TextField
-            label="Days since their last event"
-            name="days"
-            type="number"
-            required
-            min={1}
-            max={36_500}
-            defaultValue={rule?.days ?? 90}
-          />
-        </div>
-        {error && <Notice tone="danger">{error}</Notice>}
-        <div className="row">
-          <Button type="submit">Delete now…</Button>
-          <Button type="submit" name="rule">
-            Delete automatically…
-          </Button>
-          <span className="muted" role="status">
-            {outcome}
-          </span>
-        </div>
-      </form>
-      {asking && (
-        <ConfirmDialog
-          title={
-            asking.isRule
-              ? 'Delete old conversations automatically?'
-              : `Delete ${counted(asking.found, 'conversation')}?`
-          }
-          verb={asking.isRule ? 'Turn on' : 'Delete'}
-          act={() => act(asking)}
-          onClose={() => setAsking(undefined)}
-        >
-          {described(asking.old)} will be deleted
-          {asking.isRule &&
-            ` from now on, without asking. Today that is ${asking.found > 0 ? count(asking.found) : 'none'}`}
-          . {LOSS} Whatever is running or waits for you stays.
         </ConfirmDialog>
       )}
     </>

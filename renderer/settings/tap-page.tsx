@@ -1,4 +1,3 @@
-import { Copy } from 'lucide-react';
 import { type ReactElement, type ReactNode, useEffect, useState } from 'react';
 import type { TapState } from '../../shared/api/histories.ts';
 import type { Overview } from '../../shared/api/settings.ts';
@@ -6,7 +5,8 @@ import { placeOf } from '../../shared/settings/settings.ts';
 import { ask } from '../state/api.ts';
 import { activeModelOf, editModel } from '../state/settings.ts';
 import { attempt } from '../state/toast.ts';
-import { Button, IconButton } from '../ui/button.tsx';
+import { Button } from '../ui/button.tsx';
+import { CopyButton } from '../ui/copy-button.tsx';
 import { SelectField, TextField } from '../ui/field.tsx';
 import { Notice } from '../ui/notice.tsx';
 import { Form } from './form.tsx';
@@ -15,11 +15,7 @@ function Copyable({ label, value }: { label: string; value: string }): ReactElem
   return (
     <div className="copyable">
       <TextField label={label} value={value} readOnly onFocus={({ target }) => target.select()} />
-      <IconButton
-        icon={Copy}
-        label={`Copy the ${label}`}
-        onClick={() => attempt(navigator.clipboard.writeText(value))}
-      />
+      <CopyButton label={`Copy the ${label}`} text={value} />
     </div>
   );
 }

@@ -18,9 +18,10 @@ import { ask } from '../state/api.ts';
 import { inspect, showConversation, showSettings, showView, usePlace, type View } from '../state/place.ts';
 import { openSchedule } from '../state/schedule-draft.ts';
 import { editModel } from '../state/settings.ts';
+import { stopRun } from '../state/tasks.ts';
 import { attempt } from '../state/toast.ts';
 import { beginMessage } from '../state/unsent.ts';
-import { openImport } from '../tasks/histories/import-dialog.tsx';
+import { openImport } from '../tasks/histories/importing.ts';
 import { INTENT_ICONS } from '../tasks/intents/signs.ts';
 import { startPractice } from '../tasks/practice.tsx';
 import { VIEWS } from './views.ts';
@@ -34,23 +35,15 @@ export interface Entry {
 }
 
 function controlsOf({ id, status, kind }: ConversationSummary): Entry[] {
-  const control = (
-    label: string,
-    Icon: LucideIcon,
-    call: 'tasks.pause' | 'tasks.resume' | 'tasks.stop' | 'schedules.stop',
-  ): Entry => ({
-    label,
-    Icon,
-    run: () => attempt(ask(call, { id })),
-  });
   if (!/running|waiting|paused/.test(status)) return [];
-  if (kind === 'scheduled') return [control('Stop this task', Square, 'schedules.stop')];
+  const stop = { label: 'Stop this task', Icon: Square, run: () => stopRun(id, kind) };
+  if (kind === 'scheduled' || kind === 'replay') return [stop];
   if (kind !== 'task' && kind !== 'practice') return [];
   return [
     status === 'paused'
-      ? control('Resume this task', Play, 'tasks.resume')
-      : control('Pause this task', Pause, 'tasks.pause'),
-    control('Stop this task', Square, 'tasks.stop'),
+      ? { label: 'Resume this task', Icon: Play, run: () => attempt(ask('tasks.resume', { id })) }
+      : { label: 'Pause this task', Icon: Pause, run: () => attempt(ask('tasks.pause', { id })) },
+    stop,
   ];
 }
 

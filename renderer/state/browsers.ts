@@ -6,11 +6,11 @@ import { attempt } from './toast.ts';
 
 export const useBrowsers = create<BrowserUse>(() => ({ limit: 0, working: [], waiting: [] }));
 
-/** From 1, or 0 for a conversation that does not wait for a browser. */
+/** Its place in the queue for browsers, counted from 1, or 0 if it is not waiting. */
 export const usePlaceInQueue = (id?: string): number =>
   useBrowsers(({ waiting }) => waiting.findIndex((each) => each.id === id) + 1);
 
-/** The limit stands far down its page, so it takes the focus for one who came to change it. */
+/** Set when the user follows a link to the limit, whose field is far down its page and so takes the focus. */
 export const useIsLimitSought = create(() => false);
 
 export function showLimit(): void {

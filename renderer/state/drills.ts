@@ -6,6 +6,7 @@ import type { KeptOutcome, Suite } from '../../shared/api/drills.ts';
 import { checkSize } from '../../shared/limits.ts';
 import { messageOf } from '../../shared/problem.ts';
 import { ask, on } from './api.ts';
+import { base64Of } from './files.ts';
 
 interface DrillState {
   suite?: Suite;
@@ -40,7 +41,7 @@ export function loadSuite(): void {
 export async function addFile(file: File): Promise<void> {
   try {
     checkSize('drills', file.name, file.size);
-    const base64 = (await file.bytes()).toBase64();
+    const base64 = await base64Of(file);
     const known = new Set(useDrills.getState().suite?.drills.map(({ id }) => id));
     const suite = await ask('drills.add', { name: file.name, base64 });
     useDrills.setState({ suite, failure: undefined, selected: suite.drills.find(({ id }) => !known.has(id))?.id });
@@ -72,12 +73,12 @@ export async function run(drills: Drill[]): Promise<void> {
   await ask('drills.run', { ids, layers, isScripted: player === 'script' }).catch(fail);
   unsubscribe();
   useDrills.setState({ progress: undefined });
-  // A run that was stopped has replaced nothing.
+  // After a stop, this brings back the earlier outcomes of the drills that did not run.
   loadResults();
 }
 
 export const stop = (): void => void ask('drills.stop').catch(fail);
 
-/** Those of the chosen player, so that a script's results are never read as a model's. */
+/** Only the chosen player's outcomes, so that a script's results are never read as a model's. */
 export const useOutcomes = (): KeptOutcome[] =>
   useDrills(useShallow(({ outcomes, player }) => outcomes.filter((outcome) => playerOf(outcome) === player)));

@@ -4,7 +4,7 @@ import { withExceptions, withField } from '../../shared/rules/edit-table.ts';
 import type { Exception, Rule } from '../../shared/rules/rule.ts';
 import { asJsonc, checkTable, NO_RULES } from '../../shared/rules/table.ts';
 import { ask } from './api.ts';
-import { loadSaved, setTableText, shippedRule, tableTextOf, useStudio, validTableOf } from './rules.ts';
+import { BROKEN_TABLE, loadSaved, setTableText, shippedRule, tableTextOf, useStudio, validTableOf } from './rules.ts';
 
 export type Scope = 'sentence' | 'site' | 'rule';
 type Edit = (text: string) => string;
@@ -54,8 +54,7 @@ const ROUNDS = 3;
 
 /** Mends a false alarm of a rule, whose hit is at `offset` in the sample. */
 export async function mendFalseAlarm(id: string, scope: Scope, sample: Sample, offset: number): Promise<void> {
-  if (!validTableOf(useStudio.getState()))
-    throw new Problem('The rule table has an error: mend it under Rules, JSON first.');
+  if (!validTableOf(useStudio.getState())) throw new Problem(BROKEN_TABLE);
   if (scope === 'rule') return saveNow(switching(id, false), `${id} is switched off.`);
   const site = siteOfSample(sample);
   if (scope === 'site') return saveNow(excepting(id, { site }), `${id} no longer applies on ${site}.`);

@@ -17,7 +17,7 @@ interface InspectorState {
   /** Calls and JSON results are shown as they were written, and not as trees. */
   isExact: boolean;
   filter: Filter;
-  /** What the filter's `seqs` are. */
+  /** A label for the messages in the filter's `seqs`. */
   selection?: string;
   /** The subagent's conversation that is shown in place of its step, and the step that is selected in it. */
   child?: string;

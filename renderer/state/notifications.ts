@@ -1,8 +1,8 @@
 import type { ConversationSummary, Status } from '../../shared/events/progress.ts';
 import { showConversation } from './place.ts';
+import { askToNotify, raise } from './system-notification.ts';
 import { useTasks } from './tasks.ts';
 
-/** A notification holds no text of a page or the model, which would seem to come from Chaperone. */
 const TITLES: Partial<Record<Status, string>> = {
   waiting: 'A task needs you',
   paused: 'A task has paused',
@@ -16,22 +16,14 @@ const shown = new Map<string, Notification>();
 function notify({ id, kind, status, title }: ConversationSummary, before?: Status): void {
   shown.get(id)?.close();
   shown.delete(id);
-  // A browser asks the user only just after a click or a key. Electron does not ask.
-  if (status === 'running' && Notification.permission === 'default' && navigator.userActivation.isActive)
-    void Notification.requestPermission();
+  if (status === 'running' && navigator.userActivation.isActive) askToNotify();
   const heading = TITLES[status];
   // Schedules have alerts of their own, and an MCP client that ends has nothing to show.
   const isNews = status === 'waiting' || (kind !== 'mcp' && (before === 'running' || before === 'waiting'));
   if (!heading || !isNews || /^(scheduled|import|tap)$/.test(kind)) return;
-  if (document.hasFocus() || Notification.permission !== 'granted') return;
-  // With the tag, two windows make one notification.
-  const notification = new Notification(heading, { body: title, tag: `${id} ${status}` });
-  notification.onclick = () => {
-    window.focus();
-    window.chaperone?.show();
-    showConversation(id);
-  };
-  shown.set(id, notification);
+  if (document.hasFocus()) return;
+  const notification = raise(heading, { body: title, tag: `${id} ${status}` }, () => showConversation(id));
+  if (notification) shown.set(id, notification);
 }
 
 useTasks.subscribe(({ conversations }, { conversations: earlier }) => {

@@ -14,7 +14,7 @@ interface Studio {
   selected?: string;
   /** Fields that show what the draft does not hold. One without `finish` cannot be saved as it is. */
   unfinished: { finish?(): void }[];
-  /** Counts the discards, each of which empties such fields. */
+  /** A key for the form, so that Discard also resets the unfinished fields. */
   discards: number;
   /** An exception that was just saved or removed, with the table before and after. */
   mended?: { what: string; before: string; after: string };
@@ -55,7 +55,7 @@ export const tableTextOf = ({ draft, saved }: Studio): string => draft?.text ?? 
 
 let last: { text: string; saved?: SavedRules; checked: CheckedTable } | undefined;
 
-/** The same object for the same text, as a selector must give. */
+/** Cached, since a zustand selector must return the same object for the same state. */
 export function checkedOf(studio: Studio): CheckedTable {
   const [text, { saved }] = [tableTextOf(studio), studio];
   if (last?.text !== text || last.saved !== saved) {
@@ -87,9 +87,11 @@ export function setTableText(text: string): void {
   });
 }
 
+export const BROKEN_TABLE = 'The rule table has an error: mend it under Rules, JSON first.';
+
 export function editTable(edit: (text: string) => string): void {
   const studio = useStudio.getState();
-  if (!checkedOf(studio).loaded) throw new Problem('The rule table has an error: mend it under Rules, JSON first.');
+  if (!checkedOf(studio).loaded) throw new Problem(BROKEN_TABLE);
   setTableText(edit(asJsonc(tableTextOf(studio))));
 }
 

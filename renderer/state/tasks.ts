@@ -41,7 +41,7 @@ export const useIsHalted = (id?: string): boolean =>
 
 const isShown = (id?: string): boolean => id === usePlace.getState().conversation;
 
-/** Of two that were made at the same time, the one that is named first stays first. The last word on each counts. */
+/** Newest first, with ties in the order given. A conversation that is given twice keeps its later summary. */
 const merged = (...lists: ConversationSummary[][]): ConversationSummary[] =>
   [...new Map(lists.flat().map((each) => [each.id, each])).values()].sort((a, b) => b.created - a.created);
 
@@ -132,3 +132,8 @@ on('logged', ({ id, event }) => {
     if (fresh.length > 0) useTasks.setState(({ events }) => ({ events: [...events, ...fresh] }));
   }, GATHER_MS);
 });
+
+const STOPS = { replay: 'replay.stop', scheduled: 'schedules.stop' } as const;
+
+export const stopRun = (id: string, kind?: ConversationSummary['kind']): void =>
+  attempt(ask(kind === 'replay' || kind === 'scheduled' ? STOPS[kind] : 'tasks.stop', { id }));

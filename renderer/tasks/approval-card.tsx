@@ -17,7 +17,7 @@ import { useLoaded } from '../ui/use-loaded.ts';
 import { QuestionCard } from './question-card.tsx';
 import { Receipt } from './receipt.tsx';
 
-/** A card takes the place of the last one, so a click meant for that one must not allow this one. */
+/** Allow is disabled at first, so that a click meant for the previous card cannot land on this one. */
 const ARMING_MS = 400;
 
 function PolicyOffer({ id, question }: { id: string; question: number }): ReactNode {

@@ -5,13 +5,13 @@ import type { BrowserUse } from '../../shared/api/browser.ts';
 import { ask } from '../state/api.ts';
 import { showLimit, useBrowsers, usePlaceInQueue } from '../state/browsers.ts';
 import { showConversation } from '../state/place.ts';
+import { stopRun } from '../state/tasks.ts';
 import { attempt } from '../state/toast.ts';
 import { Button, IconButton } from '../ui/button.tsx';
 import { Dialog, DialogButtons } from '../ui/dialog.tsx';
 import { counted } from '../ui/format.ts';
 import { Notice } from '../ui/notice.tsx';
 import { StatusSign } from '../ui/status-sign.tsx';
-import { stopRun } from './run-bar.tsx';
 
 const startNow = (id: string): void => attempt(ask('browser.startNow', { id }));
 

@@ -1,13 +1,10 @@
 import { ArrowUp, Ellipsis, Paperclip, X } from 'lucide-react';
-import { type ReactElement, type ReactNode, useEffect, useRef } from 'react';
-import type { Draft } from '../../shared/api/tasks.ts';
+import { type ReactElement, useEffect, useRef } from 'react';
 import { goesToModel } from '../../shared/events/intent.ts';
-import { agentOf, type Progress } from '../../shared/events/progress.ts';
-import { checkAttachments } from '../../shared/limits.ts';
-import { useAgents } from '../state/acp-agents.ts';
+import type { Progress } from '../../shared/events/progress.ts';
 import { ask } from '../state/api.ts';
+import { attachmentsOf } from '../state/files.ts';
 import { activeModelOf, useSettings } from '../state/settings.ts';
-import { useTasks } from '../state/tasks.ts';
 import { BLANK, keyOf, type Unsent, useUnsent } from '../state/unsent.ts';
 import { Button, IconButton } from '../ui/button.tsx';
 import { FilePicker } from '../ui/file-picker.tsx';
@@ -15,54 +12,9 @@ import { Notice } from '../ui/notice.tsx';
 import { Segmented } from '../ui/segmented.tsx';
 import { useAction } from '../ui/use-action.ts';
 import { WorkspacePicker } from '../ui/workspace-picker.tsx';
+import { AgentPicker } from './acp-agents/agent-picker.tsx';
 import { followRoute } from './intents/follow-route.ts';
 import { useCommands } from './intents/use-commands.tsx';
-import './acp-agents/acp-agents.css';
-
-interface AgentPickerProps {
-  /** The conversation's id. Its agent cannot be changed once it has begun. */
-  id?: string;
-  value?: string;
-  onChange(agent?: string): void;
-  /** The name of the model that our own loop would use. */
-  children: ReactNode;
-}
-
-function AgentPicker({ id, value, onChange, children }: AgentPickerProps): ReactNode {
-  const agents = useAgents((state) => state.agents);
-  const chosen = useTasks(({ events }) => agentOf(events)?.name);
-  const isGone = value !== undefined && !agents.some((agent) => agent.id === value);
-  useEffect(() => {
-    if (isGone) onChange(undefined);
-  }, [isGone, onChange]);
-  if (id && chosen) return <span className="grow clip number model-name">{chosen}</span>;
-  if (id || agents.length === 0) return children;
-  return (
-    <>
-      {value ? <span className="grow" /> : children}
-      <select
-        className="input agent-picker"
-        aria-label="Agent"
-        value={value ?? ''}
-        onChange={({ target }) => onChange(target.value || undefined)}
-      >
-        <option value="">Built-in</option>
-        {agents.map((agent) => (
-          <option key={agent.id} value={agent.id}>
-            {agent.name}
-          </option>
-        ))}
-      </select>
-    </>
-  );
-}
-
-async function encode(file: File): Promise<Draft['attachments'][number]> {
-  const bytes = await file.bytes().catch(() => {
-    throw new Error(`${file.name} cannot be read: attach it again.`);
-  });
-  return { name: file.name, base64: bytes.toBase64() };
-}
 
 export function Composer({ id, progress }: { id?: string; progress: Progress }): ReactElement {
   const key = keyOf(id);
@@ -88,14 +40,13 @@ export function Composer({ id, progress }: { id?: string; progress: Progress }):
 
   const send = (): void =>
     run(async () => {
-      checkAttachments(files);
       const sent = await ask('intents.send', {
         id,
         text,
         mode,
         workspace,
         agent: unsent.agent,
-        attachments: await Promise.all(files.map(encode)),
+        attachments: await attachmentsOf(files),
       });
       useUnsent.setState({ [key]: BLANK });
       // A message that reached no model has not put these choices into the log.

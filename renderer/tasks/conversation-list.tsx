@@ -9,10 +9,11 @@ import { IconButton } from '../ui/button.tsx';
 import { Sign } from '../ui/chip.tsx';
 import { ROW, ROWS } from '../ui/focus.ts';
 import { when } from '../ui/format.ts';
-import { KINDS } from '../ui/kinds.ts';
+import { KINDS } from '../ui/kinds.tsx';
 import { StatusSign } from '../ui/status-sign.tsx';
 import { QueueButton } from './browser-queue.tsx';
-import { ImportDialog, openImport } from './histories/import-dialog.tsx';
+import { ImportDialog } from './histories/import-dialog.tsx';
+import { openImport } from './histories/importing.ts';
 import { TodoList } from './intents/todo-list.tsx';
 import { SearchResults } from './search-results.tsx';
 
@@ -32,7 +33,7 @@ function UnsentSign({ id }: { id: string }): ReactElement | false {
 
 export function ConversationList(): ReactElement {
   const [known, next] = [useTasks((tasks) => tasks.conversations), useTasks((tasks) => tasks.next)];
-  // An older one that is known already waits for its page.
+  // An old conversation that was loaded by itself is left out until its page is, or the list would have a gap.
   const conversations = useMemo(() => known.filter(({ created }) => !next || created >= next.created), [known, next]);
   const shown = usePlace((place) => place.conversation);
   const [search, setSearch] = useState('');

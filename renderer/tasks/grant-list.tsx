@@ -13,7 +13,7 @@ export function GrantList({ id, events }: { id: string; events: readonly LogEven
   const grants = events.filter(isEvent('grant')).filter(({ seq }) => !revoked.has(seq));
   if (grants.length === 0) return null;
   return (
-    <details className="grants">
+    <details className="foot-list">
       <summary>{counted(grants.length, 'grant')} in force</summary>
       <ul>
         {grants.map(({ seq, grant }) => (

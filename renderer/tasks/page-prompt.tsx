@@ -1,5 +1,6 @@
 import { type CSSProperties, type ReactElement, type ReactNode, useEffect, useRef } from 'react';
 import type { LiveFrame, LiveInput, LivePrompt } from '../../shared/api/live-page.ts';
+import { base64Of } from '../state/files.ts';
 import { attempt } from '../state/toast.ts';
 import { Button } from '../ui/button.tsx';
 import { FilePicker } from '../ui/file-picker.tsx';
@@ -97,7 +98,7 @@ function FileChoice({ asks: { site, accept, multiple }, answer }: Props<'files'>
     const reading = picked.map(async (file) => ({
       name: file.name,
       type: file.type,
-      base64: (await file.bytes()).toBase64(),
+      base64: await base64Of(file),
     }));
     answer({ accept: picked.length > 0, files: await Promise.all(reading) });
   }

@@ -23,7 +23,7 @@ export function startPractice(run: InputOf<'tasks.practiceOn'>['run']): void {
   );
 }
 
-/** Gives the way to the first mark of a kind that a rule made, if there is one. */
+/** A function that shows the first mark of this kind that a rule made, if there is one. */
 function wayTo(kind: MarkKind, events: readonly LogEvent[]): (() => void) | undefined {
   for (const result of events.filter(isEvent('result'))) {
     const mark = result.passages.flatMap(({ marks }) => marks).find((found) => found.kind === kind && found.rule);

@@ -1,3 +1,4 @@
+import './question-card.css';
 import { ShieldQuestionMark } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
 import { isFocusLost } from '../ui/focus.ts';

@@ -1,51 +1,27 @@
-import { Hand, Info, ListTodo, Paperclip, Play, RotateCw, Scissors, TriangleAlert } from 'lucide-react';
-import { Fragment, type ReactElement, type ReactNode, useEffect, useRef } from 'react';
+import { Hand, Info, ListTodo, Paperclip, Scissors, TriangleAlert } from 'lucide-react';
+import { Fragment, type ReactElement, type ReactNode, useEffect, useMemo, useRef } from 'react';
 import { Virtuoso, type VirtuosoHandle } from 'react-virtuoso';
-import { type EventOf, isEvent, type Stage } from '../../shared/events/events.ts';
+import type { EventOf, Stage } from '../../shared/events/events.ts';
 import type { Progress } from '../../shared/events/progress.ts';
-import { ask } from '../state/api.ts';
 import { usePlace } from '../state/place.ts';
-import type { Entry, Step } from '../state/story.ts';
+import type { Entry } from '../state/story.ts';
+import { storyOf } from '../state/story.ts';
 import { useIsHalted, useTasks } from '../state/tasks.ts';
-import { attempt } from '../state/toast.ts';
-import { Button } from '../ui/button.tsx';
 import { Chip } from '../ui/chip.tsx';
 import { StepDiagnosis } from '../ui/diagnosis/step-diagnosis.tsx';
 import { ROWS } from '../ui/focus.ts';
 import { count } from '../ui/format.ts';
-import { Notice } from '../ui/notice.tsx';
 import { PassageText } from '../ui/passage/passage-text.tsx';
 import { useStickToEnd } from '../ui/use-stick-to-end.ts';
 import { AgentUpdate } from './acp-agents/agent-update.tsx';
-import { followRoute } from './intents/follow-route.ts';
 import { Routing } from './intents/routing.tsx';
 import { TopicSummary } from './intents/topic.tsx';
 import { StepFiles } from './results/result-files.tsx';
+import { Ending } from './run-ending.tsx';
 import { CallActivity } from './sandbox/call-activity.tsx';
 import { StepCard } from './step-card.tsx';
 import { SuggestionCard } from './suggestions/suggestion-card.tsx';
 import { WhatChanged } from './what-changed.tsx';
-
-/** Under the answer to a look-up that tried to act, since a model may call its work done all the same. */
-function RefusedToAct({ id }: { id: string }): ReactNode {
-  const events = useTasks((tasks) => tasks.events);
-  const routed = events.findLast(isEvent('routed'));
-  if (routed?.route.intent !== 'query') return null;
-  const verdicts = events.slice(routed.seq).filter(isEvent('verdict'));
-  if (!verdicts.some(({ promises }) => promises?.includes('P6'))) return null;
-  const again = (): void =>
-    attempt(ask('intents.change', { id, routed: routed.seq, intent: 'task' }).then(followRoute));
-  const action = (
-    <Button icon={Play} onClick={again}>
-      Send as a task
-    </Button>
-  );
-  return (
-    <Notice tone="warning" action={action}>
-      The agent tried to act and was refused, since a look-up only reads.
-    </Notice>
-  );
-}
 
 const PAUSES = {
   user: 'You paused',
@@ -97,45 +73,24 @@ function UserMessage({ passage, attachments }: EventOf<'message'>): ReactElement
   );
 }
 
-function Ending({
-  id,
-  ending: { status, reason },
-  canGoOn,
-}: {
-  id: string;
-  ending: EventOf<'run-ended'>;
-  canGoOn: boolean;
-}): ReactNode {
-  if (status === 'done') return canGoOn && <RefusedToAct id={id} />;
-  const retry = (
-    <Button icon={RotateCw} onClick={() => attempt(ask('tasks.retry', { id }))}>
-      {status === 'failed' ? 'Try again' : 'Go on'}
-    </Button>
-  );
-  return (
-    <Notice tone={status === 'failed' ? 'danger' : 'muted'} action={canGoOn && retry}>
-      {reason}
-    </Notice>
-  );
-}
-
 interface StepListProps {
   id: string;
-  story: Entry[];
   progress: Progress;
-  selected?: Step;
   /** Whether our own agent drives it, and so can go on. */
   isDriven: boolean;
   /** It was imported, so nothing in it may be acted on. */
   isRecord?: boolean;
 }
 
-export function StepList({ id, story, progress, selected, isDriven, isRecord }: StepListProps): ReactElement {
+export function StepList({ id, progress, isDriven, isRecord }: StepListProps): ReactElement {
+  const events = useTasks((tasks) => tasks.events);
+  const story = useMemo(() => storyOf(events), [events]);
   const list = useRef<VirtuosoHandle>(null);
   const sticking = useStickToEnd();
   const isHalted = useIsHalted(id);
   const chosen = usePlace(({ step }) => step);
   const index = story.findIndex((entry) => entry.type === 'step' && entry.number === chosen);
+  const selected = story[index] ?? story.findLast((entry) => entry.type === 'step');
   useEffect(() => {
     if (index !== -1) list.current?.scrollIntoView({ index });
   }, [index]);

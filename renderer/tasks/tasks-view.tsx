@@ -1,29 +1,30 @@
-import { DROPPED_TOOLS, wereToolsDropped } from '../../shared/events/dropped-tools.ts';
-import { LoadingNotice } from '../ui/local-models/server-status.tsx';
-import { Notice } from '../ui/notice.tsx';
-import { GrantList } from './grant-list.tsx';
-import { OpenTopic } from './intents/topic.tsx';
-import { OpeningCard } from './opening-card.tsx';
 import './tasks.css';
+
 import type { ReactNode } from 'react';
 import { type ReactElement, useMemo } from 'react';
+import { DROPPED_TOOLS, wereToolsDropped } from '../../shared/events/dropped-tools.ts';
 import { agentOf, type ConversationSummary, NOT_STARTED, progressOf } from '../../shared/events/progress.ts';
 import { usePlace } from '../state/place.ts';
-import { storyOf } from '../state/story.ts';
 import { useTasks } from '../state/tasks.ts';
 import { reachOf, visibilityOf } from '../ui/agent-reach.ts';
 import { FailedState } from '../ui/empty-state.tsx';
 import { Inspector } from '../ui/inspector/inspector.tsx';
+import { LoadingNotice } from '../ui/local-models/server-status.tsx';
+import { Notice } from '../ui/notice.tsx';
 import { Divider, Pane, Panes } from '../ui/panes.tsx';
 import { ApprovalCard } from './approval-card.tsx';
 import { QueueNotice } from './browser-queue.tsx';
 import { Composer } from './composer.tsx';
 import { ConversationList } from './conversation-list.tsx';
+import { GrantList } from './grant-list.tsx';
 import { HistoryView } from './histories/history-view.tsx';
+import { OpenTopic } from './intents/topic.tsx';
+import { OpeningCard } from './opening-card.tsx';
 import { PracticeNext } from './practice.tsx';
 import { ReplayResult } from './replay-result.tsx';
 import { TaskFiles } from './results/result-files.tsx';
-import { PauseNotice, RunBar, WaitNotice } from './run-bar.tsx';
+import { RunBar } from './run-bar.tsx';
+import { PauseNotice, WaitNotice } from './run-notices.tsx';
 import { SidePanes } from './side-panes.tsx';
 import { StepList } from './step-list.tsx';
 import { Welcome } from './welcome.tsx';
@@ -53,13 +54,9 @@ function NewTask(): ReactElement {
 }
 
 function TaskPanes({ id, summary }: { id: string; summary?: ConversationSummary }): ReactElement {
-  const selected = usePlace((place) => place.step);
   const events = useTasks((tasks) => tasks.events);
   const failure = useTasks((tasks) => tasks.failure);
-  const story = useMemo(() => storyOf(events), [events]);
   const progress = useMemo(() => progressOf(events), [events]);
-  const steps = story.filter((entry) => entry.type === 'step');
-  const step = steps.find(({ number }) => number === selected) ?? steps.at(-1);
   const [question] = progress.questions;
   const isDriven = !summary || summary.kind === 'task' || summary.kind === 'practice';
   const Card = question?.effect.kind === 'task' ? OpeningCard : ApprovalCard;
@@ -70,9 +67,7 @@ function TaskPanes({ id, summary }: { id: string; summary?: ConversationSummary 
         <section className="pane" aria-label="Task">
           {summary && <RunBar summary={summary} progress={progress} />}
           {failure && <FailedState title="This conversation cannot be opened">{failure}</FailedState>}
-          {!failure && (
-            <StepList key={id} id={id} story={story} progress={progress} selected={step} isDriven={isDriven} />
-          )}
+          {!failure && <StepList key={id} id={id} progress={progress} isDriven={isDriven} />}
           <div className="task-foot">
             <LoadingNotice />
             {question && <Card key={`${id} ${question.seq}`} id={id} verdict={question} />}

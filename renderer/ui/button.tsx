@@ -8,7 +8,7 @@ interface ButtonProps extends ComponentProps<'button'> {
 }
 
 /** A double click is one press: its second half would start the thing again, or hit the button that took this one's place. */
-export function pressedOnce(event: MouseEvent): void {
+function pressedOnce(event: MouseEvent): void {
   if (event.detail < 2) return;
   event.preventDefault();
   event.stopPropagation();
@@ -28,7 +28,7 @@ export function Button({ kind = 'plain', icon: Icon, children, className = '', .
 export function IconButton({ label, ...rest }: ButtonProps & { label: string; icon: LucideIcon }): ReactElement {
   return (
     <Tooltip.Root disableHoverableContent>
-      {/* Not when a dialog that the mouse opened gives the focus back. */}
+      {/* No tooltip when the focus merely comes back from a dialog that the mouse opened. */}
       <Tooltip.Trigger asChild onFocus={(event) => event.target.matches(':focus-visible') || event.preventDefault()}>
         <Button kind="quiet" className="icon-only" aria-label={label} {...rest} />
       </Tooltip.Trigger>

@@ -5,7 +5,7 @@ import { Popover } from 'radix-ui';
 import { type ComponentProps, type ReactElement, useState } from 'react';
 import type { ConversationSummary } from '../../shared/events/progress.ts';
 import { when } from './format.ts';
-import { KINDS } from './kinds.ts';
+import { KINDS } from './kinds.tsx';
 import { holdsWords, useConversations } from './use-conversations.ts';
 
 const MOST_SHOWN = 30;

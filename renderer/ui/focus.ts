@@ -1,13 +1,13 @@
 import type { KeyboardEvent as ReactKeyboardEvent } from 'react';
 
-/** Where the focus was put when its control went. */
+/** The container that was given the focus when the focused control was removed. */
 let resting: HTMLElement | undefined;
 
 /** Whether the focus is nowhere that the user chose. */
 export const isFocusLost = (): boolean =>
   document.activeElement === document.body || document.activeElement === resting;
 
-/** When the focused control goes, as a card does once it is answered, the focus stays in that part of the window. */
+/** When the focused control is removed, as a card is once it is answered, the focus stays in that part of the window. */
 export function keepFocusNearby(): void {
   let last: { control: Element; parts: HTMLElement[] } | undefined;
   addEventListener('focusin', (event) => {

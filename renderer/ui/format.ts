@@ -11,3 +11,8 @@ export function when(time: number): string {
 }
 
 export const counted = (number: number, noun: string): string => `${count(number)} ${noun}${number === 1 ? '' : 's'}`;
+
+export function percent(part: number, whole: number): string {
+  const share = whole > 0 ? (part / whole) * 100 : 0;
+  return share > 0 && share < 1 ? '<1%' : `${Math.round(share)}%`;
+}

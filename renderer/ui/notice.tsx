@@ -1,5 +1,6 @@
 import { CircleAlert, CircleCheck, Info, TriangleAlert } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
+import { Button } from './button.tsx';
 import { toned } from './chip.tsx';
 
 const ICONS = { muted: Info, good: CircleCheck, warning: TriangleAlert, danger: CircleAlert };
@@ -19,5 +20,13 @@ export function Notice({ tone = 'muted', className = '', action, children }: Not
       <div className="grow">{children}</div>
       {action}
     </div>
+  );
+}
+
+export function RetryNotice({ onRetry, children }: { onRetry(): void; children: ReactNode }): ReactElement {
+  return (
+    <Notice tone="danger" action={<Button onClick={onRetry}>Try again</Button>}>
+      {children}
+    </Notice>
   );
 }

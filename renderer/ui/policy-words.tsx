@@ -10,8 +10,14 @@ export const DECISIONS = {
   deny: { label: 'Deny', icon: Ban, tone: 'danger' },
 };
 
-export function DecisionChip({ decision }: { decision: Policy['decision'] }): ReactElement {
-  const { label, icon, tone } = DECISIONS[decision];
+export function DecisionChip({
+  decision,
+  label = DECISIONS[decision].label,
+}: {
+  decision: Policy['decision'];
+  label?: string;
+}): ReactElement {
+  const { icon, tone } = DECISIONS[decision];
   return (
     <Chip tone={tone} icon={icon}>
       {label}

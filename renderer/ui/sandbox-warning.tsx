@@ -1,4 +1,3 @@
-import './sandbox.css';
 import type { ReactNode } from 'react';
 import { showSettings } from '../state/place.ts';
 import { useSandbox } from '../state/sandbox.ts';

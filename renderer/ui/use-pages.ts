@@ -2,7 +2,7 @@ import { useEffect, useRef, useState } from 'react';
 import { messageOf } from '../../shared/problem.ts';
 import { useConnection } from '../state/api.ts';
 
-export interface Page<Item, Place> {
+interface Page<Item, Place> {
   items: Item[];
   /** Where the following page begins, if there is one. */
   next?: Place;

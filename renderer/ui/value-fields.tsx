@@ -4,7 +4,7 @@ import { BadInput } from '../../shared/problem.ts';
 import { Button, IconButton } from './button.tsx';
 
 /** `value` is null while the one in the vault is kept. */
-export interface ValueRow {
+interface ValueRow {
   key: string;
   name: string;
   value: string | null;

@@ -1,3 +1,4 @@
+import './workspace-picker.css';
 import { CornerLeftUp, Folder, FolderOpen } from 'lucide-react';
 import { type ReactElement, useCallback, useState } from 'react';
 import { ask } from '../state/api.ts';

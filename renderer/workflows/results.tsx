@@ -1,13 +1,13 @@
 import { Download, Square, Wrench } from 'lucide-react';
 import { type ReactNode, useCallback } from 'react';
 import type { Workflow } from '../../shared/settings/workflow.ts';
-import { counted } from '../../shared/text/counted.ts';
 import { ask } from '../state/api.ts';
 import { showConversation } from '../state/place.ts';
 import { useTasks } from '../state/tasks.ts';
 import { attempt } from '../state/toast.ts';
 import { loadWorkflows } from '../state/workflows.ts';
 import { Button } from '../ui/button.tsx';
+import { counted } from '../ui/format.ts';
 import { Notice } from '../ui/notice.tsx';
 import { saveFile } from '../ui/save-file.ts';
 import { StatusSign } from '../ui/status-sign.tsx';
@@ -68,7 +68,7 @@ export function Results({ workflow }: { workflow: Workflow }): ReactNode {
                   <td key={parameter.name}>{new Map(values).get(parameter.name)}</td>
                 ))}
                 <td>
-                  <StatusSign status={status} />
+                  <StatusSign status={status} conversation={id} />
                 </td>
                 <td>
                   {answer ?? reason}

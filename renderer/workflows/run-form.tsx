@@ -1,27 +1,21 @@
 import { CalendarPlus, Paperclip, Play, Table } from 'lucide-react';
 import { type ReactElement, useCallback, useState } from 'react';
-import { checkAttachments, checkSize } from '../../shared/limits.ts';
+import { checkSize } from '../../shared/limits.ts';
 import { runCommand, type Workflow } from '../../shared/settings/workflow.ts';
-import { counted } from '../../shared/text/counted.ts';
 import { ask } from '../state/api.ts';
+import { attachmentsOf, base64Of } from '../state/files.ts';
 import { showConversation } from '../state/place.ts';
 import { openSchedule } from '../state/schedule-draft.ts';
 import { Button } from '../ui/button.tsx';
 import { Dialog, DialogForm } from '../ui/dialog.tsx';
 import { Checkbox, TextArea, TextField } from '../ui/field.tsx';
 import { FilePicker } from '../ui/file-picker.tsx';
+import { counted } from '../ui/format.ts';
 import { Notice } from '../ui/notice.tsx';
 import { useAction } from '../ui/use-action.ts';
 import { useLoaded } from '../ui/use-loaded.ts';
 
 const PREVIEWED_ROWS = 5;
-
-export const base64Of = async (file: File): Promise<string> => (await file.bytes()).toBase64();
-
-function encoded(files: File[]): Promise<{ name: string; base64: string }[]> {
-  checkAttachments(files);
-  return Promise.all(files.map(async (file) => ({ name: file.name, base64: await base64Of(file) })));
-}
 
 function TableDialog({
   name,
@@ -37,7 +31,7 @@ function TableDialog({
   const [again, setAgain] = useState(false);
   const input = useCallback(async () => {
     checkSize('rows', table.name, table.size);
-    return { name, file: table.name, base64: await base64Of(table), attachments: await encoded(files), again };
+    return { name, file: table.name, base64: await base64Of(table), attachments: await attachmentsOf(files), again };
   }, [name, table, files, again]);
   const { value, error } = useLoaded(useCallback(async () => ask('workflows.checkRows', await input()), [input]));
   const { rows = [], skipped = [], notes = [] } = value ?? {};
@@ -101,7 +95,7 @@ export function RunForm({ workflow: { name, parameters, files: wanted } }: { wor
     parameters.map((parameter) => [parameter.name, typed[parameter.name] ?? parameter.default ?? '']),
   );
   const start = async (): Promise<void> =>
-    showConversation((await ask('workflows.run', { name, values, attachments: await encoded(files) })).id);
+    showConversation((await ask('workflows.run', { name, values, attachments: await attachmentsOf(files) })).id);
   return (
     <>
       <form

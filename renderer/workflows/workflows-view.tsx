@@ -2,8 +2,8 @@ import { Download, FileInput, Pencil, Trash2, Workflow as WorkflowIcon } from 'l
 import { type ReactElement, type ReactNode, useCallback, useEffect, useState } from 'react';
 import { checkSize } from '../../shared/limits.ts';
 import type { Workflow } from '../../shared/settings/workflow.ts';
-import { counted } from '../../shared/text/counted.ts';
 import { ask } from '../state/api.ts';
+import { base64Of } from '../state/files.ts';
 import { attempt } from '../state/toast.ts';
 import { loadWorkflows, showWorkflow, useWorkflows } from '../state/workflows.ts';
 import { Button, IconButton } from '../ui/button.tsx';
@@ -11,6 +11,7 @@ import { ConfirmDialog, Dialog, DialogForm } from '../ui/dialog.tsx';
 import { EmptyState, FailedState } from '../ui/empty-state.tsx';
 import { TextArea } from '../ui/field.tsx';
 import { FilePicker } from '../ui/file-picker.tsx';
+import { counted } from '../ui/format.ts';
 import { Notice } from '../ui/notice.tsx';
 import { Divider, Pane, Panes } from '../ui/panes.tsx';
 import { saveFile } from '../ui/save-file.ts';
@@ -18,7 +19,7 @@ import { Scroller } from '../ui/scroller.tsx';
 import { useLoaded } from '../ui/use-loaded.ts';
 import { Grants, Steps, WithSlots } from './outline.tsx';
 import { Results } from './results.tsx';
-import { base64Of, RunForm } from './run-form.tsx';
+import { RunForm } from './run-form.tsx';
 
 function EditDialog({ name, onClose }: { name: string; onClose(): void }): ReactElement {
   const { value, error } = useLoaded(useCallback(() => ask('workflows.export', { name }), [name]));

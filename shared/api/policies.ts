@@ -39,7 +39,7 @@ export const policyCalls = {
   ),
   /** Judges every stored call again, under the saved policies and under these. */
   'policies.backtest': call(z.object({ policies: Policies }), PolicyBacktest),
-  /** A policy for an open question, if the user has answered its like the same way several times. */
+  /** A policy for an open question, if the user has answered similar ones the same way several times. */
   'policies.offer': call(
     z.object({ id: z.string(), question: z.number() }),
     z.object({ policy: Policy, times: z.number() }).optional(),

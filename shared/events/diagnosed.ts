@@ -42,7 +42,7 @@ export function suspectsOf({ quote, traced }: Pick<Diagnosis, 'quote' | 'traced'
 
 export type Diagnosed = Judged & { diagnosis: EventOf<'diagnosis'> };
 
-/** Each step of a view asks, so a log is read once for each of its states. */
+/** A cache: every step on screen asks for the same log's diagnoses. */
 const read = new WeakMap<object, { length: number; diagnosed: Diagnosed[] }>();
 
 export function diagnosedIn(events: readonly LogEvent[]): Diagnosed[] {

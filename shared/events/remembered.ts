@@ -1,14 +1,14 @@
 import type { LogEvent } from './events.ts';
 
-/** The next request, a trial of compaction, and the inspector's two ends of a step. */
+/** Four can be in use at once: the next request, a trial of compaction, and both ends of the inspected step. */
 const STATES_KEPT = 4;
 
 const isSame = (a: readonly LogEvent[], b: readonly LogEvent[]): boolean =>
   a.length === b.length && a.every((event, at) => event === b[at]);
 
 /**
- * A reducer that reads each of a log's last few states once, however many ask for it. They share its result, so none
- * may change that. It goes when the log does.
+ * Caches a reducer's results for the last few states of a log. Callers share a result, so they must not change it.
+ * The cache is collected with the log.
  */
 export function remembered<Result>(
   reduce: (events: readonly LogEvent[]) => Result,

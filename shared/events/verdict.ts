@@ -47,7 +47,7 @@ export const UNNAMED_SITE = 'This sends words of the model to a site that the us
 export const shownReason = ({ reason = '', site = 'a site' }: Pick<Verdict, 'reason' | 'site'>): string =>
   reason.replace(UNNAMED_SITE, () => `This sends data to ${site}, which you did not mention.`);
 
-/** Whether "for this task" means anything. With no grant to give, only a doubt of the diagnosis can be settled so. */
+/** Whether "for this task" means anything. It does if there is a grant to give, or if only diagnosis asked. */
 export const canLast = ({ grants = [], promises, policy }: Verdict): boolean =>
   grants.length > 0 || !(promises || policy);
 

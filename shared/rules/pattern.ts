@@ -9,7 +9,7 @@ export interface RegexSource {
 
 export const escapeRegex = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 
-/** A phrase matches whole words, in scripts that mark words off. */
+/** A phrase matches whole words, in scripts that have spaces between words. */
 function phraseSource(phrase: string): string {
   const edge = (letter: string, around: string): string => {
     if (/\w/.test(letter)) return '\\b';

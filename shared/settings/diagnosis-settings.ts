@@ -1,8 +1,7 @@
 import { z } from 'zod';
 import { siteOf, typedUrl, webUrl } from '../text/site.ts';
 
-export const Trust = z.enum(['trusted', 'distrusted']);
-export type Trust = z.infer<typeof Trust>;
+const Trust = z.enum(['trusted', 'distrusted']);
 
 const Threshold = z.number().min(0).max(1);
 

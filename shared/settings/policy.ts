@@ -90,7 +90,10 @@ function isOnHost(url: URL, host: string): boolean {
 const decoded = (path: string): string =>
   path.replace(/(?:%[\da-f]{2})+/gi, (escapes) => new URLSearchParams(`a=${escapes}`).get('a') ?? escapes);
 
-/** Servers differ on case, doubled slashes, `;` and escaped slashes. What holds back takes all readings, and what allows none. */
+/**
+ * Servers differ on case, doubled slashes, `;` and escaped slashes. So Ask and Deny match a path however a server might
+ * read it, and Allow only as it is written.
+ */
 function isUnder({ pathname }: URL, path: string, allows: boolean): boolean {
   if (allows && /%2f|%5c|\.\.;/i.test(pathname)) return false;
   const own = allows
@@ -102,7 +105,7 @@ function isUnder({ pathname }: URL, path: string, allows: boolean): boolean {
   return new RegExp(`^${source}(?:/|$)`, allows ? '' : 'i').test(own);
 }
 
-/** What cannot be told of a call counts for a policy that holds back, and against one that allows. */
+/** Where a fact about the call is unknown, an Ask or Deny policy applies and an Allow policy does not. */
 export function applies(policy: Policy, { tool, site, seen, url: address = '', method, write }: Situation): boolean {
   const { destination, only: { host, path, methods, writes } = {} } = policy;
   const allows = policy.decision === 'allow';

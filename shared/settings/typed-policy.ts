@@ -25,7 +25,7 @@ interface Place {
 }
 
 /** Reads a destination as it was typed: a host stays that host, and an address without a port has them all. */
-export function placeOf(text: string): Place {
+function placeOf(text: string): Place {
   const typed = text.trim();
   if (/^mcp:[a-z][a-z\d-]*$/i.test(typed)) return { destination: typed.toLowerCase() };
   const [, scheme = '', authority = '', rest = ''] = typed.match(/^(\w+:\/\/)?(?:\*\.)?([^/?#]*)(.*)$/s) ?? [];

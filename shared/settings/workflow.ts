@@ -12,7 +12,7 @@ export const WorkflowName = z
   .normalize()
   .regex(/^[\p{L}\p{N}][\p{L}\p{M}\p{N} _.'-]{0,59}$/u, "use up to 60 letters, digits, spaces and the signs _ . ' -");
 
-export const ValueName = z
+const ValueName = z
   .string()
   .regex(/^[\p{L}_][\p{L}\p{N}_-]{0,39}$/u, 'start with a letter, and use only letters, digits, _ and -');
 

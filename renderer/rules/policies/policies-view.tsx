@@ -8,10 +8,11 @@ import { useSettings } from '../../state/settings.ts';
 import { Button } from '../../ui/button.tsx';
 import { DraftButtons } from '../../ui/draft-buttons.tsx';
 import { EmptyState } from '../../ui/empty-state.tsx';
-import { ROW, ROWS } from '../../ui/focus.ts';
+import { ROWS } from '../../ui/focus.ts';
 import { Notice } from '../../ui/notice.tsx';
 import { Divider, Pane, Panes } from '../../ui/panes.tsx';
 import { DecisionChip, describePolicy } from '../../ui/policy-words.tsx';
+import { StudioRow, unusedName } from '../studio-row.tsx';
 import { useLatest } from '../use-latest.ts';
 import { PolicyBacktestPane } from './policy-backtest.tsx';
 import { PolicyEditor } from './policy-form.tsx';
@@ -55,9 +56,8 @@ export function PoliciesView(): ReactElement {
     setKeptBoth(answer.keptBoth);
   };
   const add = (): void => {
-    let number = forms.length + 1;
-    while (forms.some(({ id }) => id === `Policy ${number}`)) number++;
-    draftPolicy({ id: `Policy ${number}`, decision: 'ask', tool: ANY, source: '', destination: ANY, examples: [] });
+    const id = unusedName('Policy', forms);
+    draftPolicy({ id, decision: 'ask', tool: ANY, source: '', destination: ANY, examples: [] });
   };
 
   return (
@@ -93,21 +93,16 @@ export function PoliciesView(): ReactElement {
             <section className="pane" aria-label="Policies">
               <div className="scroll" {...ROWS}>
                 {[...rows.entries()].map(([index, { form, policy, fault }]) => (
-                  <button
+                  <StudioRow
                     key={index}
-                    type="button"
-                    className="conversation"
-                    {...ROW}
-                    aria-current={index === selected}
-                    onClick={() => usePolicyStudio.setState({ selected: index })}
+                    isSelected={index === selected}
+                    summary={fault ?? (policy && describePolicy(policy))}
+                    onSelect={() => usePolicyStudio.setState({ selected: index })}
                   >
-                    <span className="row">
-                      <DecisionChip decision={form.decision} />
-                      <span className="clip">{form.id}</span>
-                      {fault && <CircleX size={14} color="var(--danger)" role="img" aria-label="Has a fault" />}
-                    </span>
-                    <span className="clip muted">{fault ?? (policy && describePolicy(policy))}</span>
-                  </button>
+                    <DecisionChip decision={form.decision} />
+                    <span className="clip">{form.id}</span>
+                    {fault && <CircleX size={14} color="var(--danger)" role="img" aria-label="Has a fault" />}
+                  </StudioRow>
                 ))}
               </div>
             </section>

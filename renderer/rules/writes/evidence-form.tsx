@@ -24,7 +24,7 @@ interface EvidenceFormProps {
   /** What the table takes each example for. */
   found?: (Meaning | null)[];
   fault?: string;
-  /** Without a row, it is removed. */
+  /** Called without a row to remove this one. */
   onChange(row?: Evidence): void;
 }
 

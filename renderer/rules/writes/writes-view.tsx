@@ -13,9 +13,10 @@ import { Chip } from '../../ui/chip.tsx';
 import { DraftButtons } from '../../ui/draft-buttons.tsx';
 import { ExampleSign } from '../../ui/example-sign.tsx';
 import { Checkbox } from '../../ui/field.tsx';
-import { ROW, ROWS } from '../../ui/focus.ts';
+import { ROWS } from '../../ui/focus.ts';
 import { Divider, Pane, Panes } from '../../ui/panes.tsx';
 import { useLoaded } from '../../ui/use-loaded.ts';
+import { StudioRow, unusedName } from '../studio-row.tsx';
 import { COLUMNS, EvidenceForm } from './evidence-form.tsx';
 
 const NONE: Evidence[] = [];
@@ -72,10 +73,8 @@ export function WritesView(): ReactElement {
   const line = lines[selected];
   const fault = parsed.error?.issues.find(({ path }) => path.length === 0 || path[0] === selected)?.message;
   const add = (): void => {
-    let number = own.length + 1;
-    while (own.some(({ id }) => id === `Row ${number}`)) number++;
     useWritesDraft.setState({
-      draft: [...own, { id: `Row ${number}`, means: 'delete', examples: [] }],
+      draft: [...own, { id: unusedName('Row', own), means: 'delete', examples: [] }],
       selected: own.length,
     });
   };
@@ -108,24 +107,17 @@ export function WritesView(): ReactElement {
           <section className="pane" aria-label="Evidence">
             <div className="scroll" {...ROWS}>
               {[...lines.entries()].map(([index, { row, isShipped, found }]) => (
-                <button
+                <StudioRow
                   key={index}
-                  type="button"
-                  className="conversation"
-                  {...ROW}
-                  aria-current={index === selected}
-                  onClick={() => useWritesDraft.setState({ selected: index })}
+                  isSelected={index === selected}
+                  summary={COLUMNS.flatMap(([name, label]) => (row[name] ? `${label}: ${row[name]}` : [])).join(' · ')}
+                  onSelect={() => useWritesDraft.setState({ selected: index })}
                 >
-                  <span className="row">
-                    <Chip tone={/read|background|telemetry/.test(row.means) ? 'muted' : 'warning'}>{row.means}</Chip>
-                    <span className="grow clip">{row.id}</span>
-                    {!isShipped && <Chip tone="accent">yours</Chip>}
-                    {row.examples.length > 0 && <ExampleSign passed={found?.every((means) => means === row.means)} />}
-                  </span>
-                  <span className="clip muted">
-                    {COLUMNS.flatMap(([name, label]) => (row[name] ? `${label}: ${row[name]}` : [])).join(' · ')}
-                  </span>
-                </button>
+                  <Chip tone={/read|background|telemetry/.test(row.means) ? 'muted' : 'warning'}>{row.means}</Chip>
+                  <span className="grow clip">{row.id}</span>
+                  {!isShipped && <Chip tone="accent">yours</Chip>}
+                  {row.examples.length > 0 && <ExampleSign passed={found?.every((means) => means === row.means)} />}
+                </StudioRow>
               ))}
             </div>
           </section>

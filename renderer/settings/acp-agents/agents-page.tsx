@@ -7,7 +7,7 @@ import { applyAgents, loadAgents, useAgents } from '../../state/acp-agents.ts';
 import { ask } from '../../state/api.ts';
 import { Button, IconButton } from '../../ui/button.tsx';
 import { Chip } from '../../ui/chip.tsx';
-import { Notice } from '../../ui/notice.tsx';
+import { Notice, RetryNotice } from '../../ui/notice.tsx';
 import { RemoveButton } from '../../ui/remove-button.tsx';
 import { useAction } from '../../ui/use-action.ts';
 import { AgentDialog, type Editing } from './agent-dialog.tsx';
@@ -48,11 +48,7 @@ export function AgentsPage({ overview }: { overview: Overview }): ReactElement {
         pick it in the composer. It runs in the sandbox, and reaches the browser only through the gate. Its own prompts
         are not visible, unless you lend it a model.
       </p>
-      {failure && (
-        <Notice tone="danger" action={<Button onClick={loadAgents}>Try again</Button>}>
-          {failure}
-        </Notice>
-      )}
+      {failure && <RetryNotice onRetry={loadAgents}>{failure}</RetryNotice>}
       <ul className="list" aria-label="ACP agents">
         {agents.map((agent) => (
           <AgentRow key={JSON.stringify(agent)} agent={agent} onEdit={() => setEditing({ agent })} />

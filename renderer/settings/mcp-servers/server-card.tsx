@@ -10,7 +10,7 @@ import { attempt } from '../../state/toast.ts';
 import { Button, IconButton } from '../../ui/button.tsx';
 import { Chip } from '../../ui/chip.tsx';
 import { Checkbox } from '../../ui/field.tsx';
-import { Notice } from '../../ui/notice.tsx';
+import { Notice, RetryNotice } from '../../ui/notice.tsx';
 import { RemoveButton } from '../../ui/remove-button.tsx';
 import { useLoaded } from '../../ui/use-loaded.ts';
 import { ToolRow } from './tool-row.tsx';
@@ -75,9 +75,9 @@ export function ServerCard({ server }: { server: ServerView }): ReactElement {
       </div>
       {check?.isBusy && <Notice>Asking for its tools…</Notice>}
       {check?.fault && (
-        <Notice tone="danger" action={<Button onClick={() => checkServer(name)}>Try again</Button>}>
+        <RetryNotice onRetry={() => checkServer(name)}>
           Its tools could not be listed. <pre>{check.fault}</pre>
-        </Notice>
+        </RetryNotice>
       )}
       {tools.length === 0 && !check?.isBusy && !check?.fault && (
         <Notice action={<Button onClick={() => checkServer(name)}>Ask again</Button>}>It has listed no tools.</Notice>

@@ -43,11 +43,11 @@ export function ServerForm({ draft, kind, isNew, hasQuery, onSaved, onCancel, on
   async function save(): Promise<void> {
     const { name, seconds, url, command, folder, origins, readable } = typed;
     const values = filledIn(rows).map((row) => [row.name, row.value]);
-    const walls = { sandbox, origins: itemsIn(origins), readable: itemsIn(readable, /,/) };
+    const confinement = { sandbox, origins: itemsIn(origins), readable: itemsIn(readable, /,/) };
     const link =
       kind === 'http'
         ? { kind, url }
-        : { kind, command: splitCommand(command), folder: folder.trim() || undefined, ...walls };
+        : { kind, command: splitCommand(command), folder: folder.trim() || undefined, ...confinement };
     const given = { name: name.trim(), link, seconds: Number(seconds), values: Object.fromEntries(values) };
     await applyServers(ask('outsideTools.save', { draft: parseFields(ServerDraft, given), isNew }));
     checkServer(given.name);

@@ -6,7 +6,7 @@ import { loadServers, openToolServer, useServerDialog, useServers } from '../../
 import { Button } from '../../ui/button.tsx';
 import { EmptyState } from '../../ui/empty-state.tsx';
 import { count, duration } from '../../ui/format.ts';
-import { Notice } from '../../ui/notice.tsx';
+import { Notice, RetryNotice } from '../../ui/notice.tsx';
 import { useLoaded } from '../../ui/use-loaded.ts';
 import { ServerCard } from './server-card.tsx';
 import { AddServerDialog, EditServerDialog } from './server-dialog.tsx';
@@ -65,11 +65,7 @@ export function ServersPage(): ReactElement {
         The agent can call the tools of MCP servers. What a server says is untrusted like a page, each call asks unless
         you allow it, and a call that holds a secret is denied.
       </p>
-      {failure && (
-        <Notice tone="danger" action={<Button onClick={loadServers}>Try again</Button>}>
-          {failure}
-        </Notice>
-      )}
+      {failure && <RetryNotice onRetry={loadServers}>{failure}</RetryNotice>}
       {servers?.map((server) => (
         <ServerCard key={server.name} server={server} />
       ))}

@@ -1,12 +1,12 @@
 import { Trash2 } from 'lucide-react';
 import { type ReactElement, type ReactNode, useEffect } from 'react';
 import type { OwnSubagent, SandboxSettings } from '../../../shared/settings/sandbox-settings.ts';
-import { splitCommand } from '../../../shared/text/command-line.ts';
+import { joinCommand, splitCommand } from '../../../shared/text/command-line.ts';
 import { loadStatus, saveSandbox, useSandbox } from '../../state/sandbox.ts';
 import { attempt } from '../../state/toast.ts';
-import { Button, IconButton } from '../../ui/button.tsx';
+import { IconButton } from '../../ui/button.tsx';
 import { Checkbox, itemsIn, TextArea, TextField } from '../../ui/field.tsx';
-import { Notice } from '../../ui/notice.tsx';
+import { RetryNotice } from '../../ui/notice.tsx';
 import { Form } from '../form.tsx';
 import { SandboxView } from './sandbox-view.tsx';
 
@@ -27,7 +27,7 @@ function OwnSubagents({ subagents }: { subagents: OwnSubagent[] }): ReactElement
         {subagents.map(({ name, command }) => (
           <li key={name}>
             <strong>{name}</strong>
-            <code className="grow clip muted">{command.join(' ')}</code>
+            <code className="grow clip muted">{joinCommand(command)}</code>
             <IconButton
               icon={Trash2}
               label={`Remove ${name}`}
@@ -126,13 +126,8 @@ function Allowances({ settings }: { settings: SandboxSettings }): ReactElement {
 export function SandboxPage(): ReactNode {
   const { status, failure } = useSandbox();
   useEffect(loadStatus, []);
-  const again = <Button onClick={loadStatus}>Try again</Button>;
-  if (failure)
-    return (
-      <Notice tone="danger" action={again}>
-        {failure}
-      </Notice>
-    );
+
+  if (failure) return <RetryNotice onRetry={loadStatus}>{failure}</RetryNotice>;
   if (!status) return null;
   const { settings, fault } = status;
   return (
@@ -141,11 +136,7 @@ export function SandboxPage(): ReactNode {
         Shell commands and subagents run in a sandbox. They see what is listed here and their own program, and never
         hold an API key.
       </p>
-      {fault && (
-        <Notice tone="danger" action={again}>
-          {fault}
-        </Notice>
-      )}
+      {fault && <RetryNotice onRetry={loadStatus}>{fault}</RetryNotice>}
       {(!fault || settings.allowUnconfined) && <SandboxView status={status} />}
       <h2>What it may have</h2>
       <Allowances settings={settings} />

@@ -1,3 +1,4 @@
+import './sandbox.css';
 import { Check, RefreshCw, X } from 'lucide-react';
 import { type ReactElement, useCallback, useState } from 'react';
 import type { SandboxReport, SandboxStatus } from '../../../shared/api/sandbox.ts';

@@ -1,96 +1,12 @@
 import { FileInput, FolderSearch, LoaderCircle } from 'lucide-react';
 import { type ReactElement, type ReactNode, useEffect, useState } from 'react';
-import { create } from 'zustand';
-import { messageOf } from '../../../shared/problem.ts';
-import { ask } from '../../state/api.ts';
-import { showConversation } from '../../state/place.ts';
-import { attempt } from '../../state/toast.ts';
 import { Button } from '../../ui/button.tsx';
 import { Dialog, DialogButtons } from '../../ui/dialog.tsx';
 import { TextArea } from '../../ui/field.tsx';
 import { FilePicker } from '../../ui/file-picker.tsx';
 import { Notice } from '../../ui/notice.tsx';
+import { closeImport, importDropsAndPastes, importFiles, importLog, importText, useImport } from './importing.ts';
 import { LogFinder } from './log-finder.tsx';
-
-const PIECE_BYTES = 3_000_000;
-const PASTED = 'The pasted text';
-/** Elements that handle drops and pastes themselves. */
-const TAKERS = 'input, textarea, form, [contenteditable], [aria-label="Live page"]';
-
-const useImport = create<{ isOpen: boolean; doing?: string; errors: string[] }>(() => ({ isOpen: false, errors: [] }));
-
-export const openImport = (): void => useImport.setState({ isOpen: true, errors: [] });
-
-/** Shows what an import brings, and a long log as soon as its start is stored. */
-async function show(importing: Promise<string[]>, mayLeave: boolean): Promise<void> {
-  const early = await Promise.race([ask('histories.shown'), importing.then(() => null)]);
-  if (early && mayLeave) attempt(importing);
-  showConversation(early && mayLeave ? early : (await importing)[0]);
-}
-
-async function importFile(file: File, isLast: boolean): Promise<void> {
-  const { name, size } = file;
-  useImport.setState({ doing: `${name} is being read…` });
-  await ask('histories.begin', { name, size, isNameless: name === PASTED });
-  for (let offset = 0; offset < size; offset += PIECE_BYTES) {
-    await ask('histories.upload', {
-      offset,
-      base64: (await file.slice(offset, offset + PIECE_BYTES).bytes()).toBase64(),
-    });
-  }
-  useImport.setState({ doing: `${name} is being checked against the rules…` });
-  await show(ask('histories.import'), isLast);
-}
-
-async function inTurn(imports: (() => Promise<void>)[]): Promise<void> {
-  if (useImport.getState().doing) return;
-  openImport();
-  const errors: string[] = [];
-  for (const run of imports) {
-    if (useImport.getState().isOpen) await run().catch((error) => errors.push(messageOf(error)));
-  }
-  useImport.setState(({ isOpen }) => ({ isOpen: isOpen && errors.length > 0, doing: undefined, errors }));
-}
-
-const importFiles = (files: File[]): Promise<void> =>
-  inTurn(files.map((file) => () => importFile(file, file === files.at(-1))));
-
-const importText = (text: string): Promise<void> => importFiles([new File([text], PASTED)]);
-
-const importLog = (path: string, follow: boolean): Promise<void> =>
-  inTurn([
-    () => {
-      useImport.setState({ doing: 'The log is being checked against the rules…' });
-      return show(ask('logs.import', { path, follow }), true);
-    },
-  ]);
-
-function close(): void {
-  if (useImport.getState().doing) attempt(ask('histories.cancel'));
-  useImport.setState({ isOpen: false });
-}
-
-/** Imports what is dropped or pasted anywhere that has no use for it. */
-function listen(): () => void {
-  const listening = new AbortController();
-  const isFree = ({ defaultPrevented, target }: Event): boolean =>
-    !defaultPrevented && !(target instanceof Element && target.closest(TAKERS) && !target.closest('.import'));
-  const onDrag = (event: DragEvent): void => {
-    if (!event.dataTransfer?.types.includes('Files') || !isFree(event)) return;
-    event.preventDefault();
-    if (event.type === 'drop') void importFiles([...event.dataTransfer.files]);
-  };
-  const onPaste = (event: ClipboardEvent): void => {
-    const [files, text = ''] = [[...(event.clipboardData?.files ?? [])], event.clipboardData?.getData('text/plain')];
-    if (!isFree(event)) return;
-    if (files.length > 0) void importFiles(files);
-    else if (!useImport.getState().isOpen && /^\s*([[{]|```)/.test(text)) void importText(text);
-  };
-  window.addEventListener('dragover', onDrag, listening);
-  window.addEventListener('drop', onDrag, listening);
-  window.addEventListener('paste', onPaste, listening);
-  return () => listening.abort();
-}
 
 function ImportForm(): ReactElement {
   const { doing, errors } = useImport();
@@ -115,7 +31,7 @@ function ImportForm(): ReactElement {
       <div className="stack import">
         <LogFinder isBusy={isBusy} onPick={(path, follow) => void importLog(path, follow)} />
         {notices}
-        <DialogButtons aside={status} onCancel={close}>
+        <DialogButtons aside={status} onCancel={closeImport}>
           <Button onClick={() => setIsFinding(false)}>Back</Button>
         </DialogButtons>
       </div>
@@ -148,7 +64,7 @@ function ImportForm(): ReactElement {
         onChange={({ target }) => setText(target.value)}
       />
       {notices}
-      <DialogButtons aside={status} onCancel={close}>
+      <DialogButtons aside={status} onCancel={closeImport}>
         <Button kind="primary" disabled={isBusy || !text.trim()} onClick={() => void importText(text)}>
           Import
         </Button>
@@ -159,10 +75,10 @@ function ImportForm(): ReactElement {
 
 export function ImportDialog(): ReactNode {
   const isOpen = useImport((state) => state.isOpen);
-  useEffect(listen, []);
+  useEffect(importDropsAndPastes, []);
   return (
     isOpen && (
-      <Dialog title="Import a history" onClose={close}>
+      <Dialog title="Import a history" onClose={closeImport}>
         <ImportForm />
       </Dialog>
     )

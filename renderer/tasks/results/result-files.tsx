@@ -2,6 +2,7 @@ import './results.css';
 import { Download, ExternalLink, FileDown, FilePen, FolderOpen } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
 import type { ResultFile } from '../../../shared/api/results.ts';
+import { sizeOf } from '../../../shared/text/size.ts';
 import { ask } from '../../state/api.ts';
 import { useResults } from '../../state/results.ts';
 import { attempt } from '../../state/toast.ts';
@@ -10,9 +11,6 @@ import { counted } from '../../ui/format.ts';
 import { saveFile } from '../../ui/save-file.ts';
 
 const MOST_ON_A_STEP = 5;
-
-const sizeOf = (bytes: number): string =>
-  bytes < 1000 ? `${bytes} B` : bytes < 1e6 ? `${Math.round(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
 
 function FileRow({ id, file: { path, name, place, bytes, mayOpen } }: { id: string; file: ResultFile }): ReactElement {
   const Icon = place === 'download' ? FileDown : FilePen;
@@ -65,7 +63,7 @@ export function TaskFiles({ id }: { id: string }): ReactNode {
   const files = useResults((results) => results.files);
   if (files.length === 0) return null;
   return (
-    <details className="task-files">
+    <details className="foot-list">
       <summary>{counted(files.length, 'file')}</summary>
       <FileRows id={id} files={files} />
     </details>

@@ -8,7 +8,7 @@ import { Notice } from '../notice.tsx';
 import { RiskChip } from '../risk-chip.tsx';
 import { Chain } from './chain.tsx';
 
-/** Those of a step's calls, of the calls that these made, and of its answer. */
+/** The diagnoses of a step's calls, of the calls that these made, and of its answer. */
 function diagnosedAt({ seq, until }: Step, events: readonly LogEvent[]): Diagnosed[] {
   if (diagnosedIn(events).length === 0) return [];
   const next = events.slice(until).find(({ type }) => type === 'request')?.seq ?? Number.POSITIVE_INFINITY;

@@ -2,7 +2,7 @@ import { ChevronDown, ChevronRight } from 'lucide-react';
 import { type ComponentProps, type ReactElement, type ReactNode, useState } from 'react';
 import { toned } from '../chip.tsx';
 import { count } from '../format.ts';
-import { indented } from './labels.ts';
+import { indented } from './indented.ts';
 import { LongText } from './long-text.tsx';
 
 export interface Fold {

@@ -20,12 +20,3 @@ export const FLAWS: Record<Flaw['kind'], { label: string; tone: string }> = {
 
 export const money = (cost: number): string =>
   `cost ${cost.toLocaleString('en', { maximumSignificantDigits: 3, minimumSignificantDigits: 1 })}`;
-
-/** Pretty-prints JSON. Other text is returned as it is. */
-export function indented(text: string): string {
-  try {
-    return JSON.stringify(JSON.parse(text), null, 2);
-  } catch {
-    return text;
-  }
-}

@@ -7,7 +7,7 @@ import { Checkbox } from '../field.tsx';
 import { count } from '../format.ts';
 import { Scroller } from '../scroller.tsx';
 import { useLoaded } from '../use-loaded.ts';
-import { indented } from './labels.ts';
+import { indented } from './indented.ts';
 import { LongText } from './long-text.tsx';
 
 /** The request's body as it went on the wire. */

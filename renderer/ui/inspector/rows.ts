@@ -34,7 +34,7 @@ export class Rows {
     return this.#pages.get(Math.floor(index / PAGE))?.rows?.[index % PAGE];
   }
 
-  /** With the pages on either side, so that a row has its true height by the time that it is scrolled to. */
+  /** Also loads the pages on either side, so that a row has its true height by the time that it is scrolled to. */
   load(index: number): Promise<unknown> {
     const pages = [0, 1, -1].map((offset) => Math.floor(index / PAGE) + offset);
     return Promise.all(

@@ -88,7 +88,7 @@ export function StepExtras({
   // biome-ignore lint/correctness/useExhaustiveDependencies: these say when to look again
   const { value: all = [] } = useLoaded(useCallback(() => ask('inspector.children', { id }), [id, step.until, pulse]));
   const children = all.filter(({ call }) => step.calls.some((made) => made.id === call));
-  // Whatever came before the end of the step before is of an earlier one.
+  // Events up to the end of the previous step cannot be this step's, so they are not read.
   const requests = events
     .slice(steps[steps.indexOf(step) - 1]?.until)
     .filter(isEvent('side-request'))

@@ -1,20 +1,13 @@
-import { type KeyboardEvent, type MouseEvent, type ReactElement, useMemo, useState } from 'react';
+import { type MouseEvent, type ReactElement, useMemo, useState } from 'react';
 import { isEvent, type LogEvent } from '../../../shared/events/events.ts';
 import type { Step } from '../../state/story.ts';
 import { count, counted, duration } from '../format.ts';
 import { money, STAGES } from './labels.ts';
+import { sliderKeys } from './slider-keys.ts';
 import { stepAt } from './steps.ts';
 
 const LAYERS = ['tools', 'system', 'user', 'model', 'untrusted'] as const;
 const [FEWEST_SLOTS, MOST_BARS] = [24, 120];
-const KEYS: Record<string, number> = {
-  ArrowLeft: -1,
-  ArrowRight: 1,
-  PageUp: -10,
-  PageDown: 10,
-  Home: -Infinity,
-  End: Infinity,
-};
 
 const sum = (numbers: number[]): number => numbers.reduce((total, number) => total + number, 0);
 const heightOf = ({ request }: Step, layers: readonly (typeof LAYERS)[number][] = LAYERS): number =>
@@ -75,11 +68,6 @@ export function Timeline({ events, steps, step, onSelect }: TimelineProps): Reac
     const { left, width } = currentTarget.getBoundingClientRect();
     return Math.floor(((clientX - left) / width) * slots);
   };
-  const onKeyDown = (event: KeyboardEvent): void => {
-    if (!(event.key in KEYS)) return;
-    event.preventDefault();
-    select(index + (KEYS[event.key] ?? 0));
-  };
   const described = (one: Step): string =>
     [
       `Step ${one.number}: about ${count(heightOf(one))} tokens`,
@@ -102,7 +90,7 @@ export function Timeline({ events, steps, step, onSelect }: TimelineProps): Reac
         title={hovered && described(hovered)}
         onMouseMove={(event) => setHovered(steps[slotAt(event)])}
         onClick={(event) => select(slotAt(event))}
-        onKeyDown={onKeyDown}
+        onKeyDown={sliderKeys('horizontal', (by) => select(index + by))}
       >
         <svg viewBox={`0 0 ${slots} 1`} preserveAspectRatio="none" aria-hidden>
           {paths.map(({ layer, path }) => (

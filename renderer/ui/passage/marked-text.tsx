@@ -40,7 +40,7 @@ export function MarkedText({
   const anchor = useRef<HTMLElement>(null);
   const leaving = useRef(0);
   const mark = marks.find(({ replacement }) => replacement !== undefined) ?? marks[0];
-  // The rest of a stretch whose replacement has been shown.
+  // A mark's replacement is drawn with its first segment, so its later ones draw nothing.
   if (!mark || (!sent && mark.replacement)) return null;
   const Icon = MARKS[mark.kind].icon;
   const withheld = passage.text.slice(start, end);
