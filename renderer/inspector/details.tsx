@@ -90,7 +90,7 @@ export function Details({
         <Tabs.List className="questions" aria-label="Questions">
           {questions.map((question, index) => (
             <Tabs.Trigger key={question} value={question} aria-keyshortcuts={String(index + 1)}>
-              <span className="question">{LABELS[question]}</span>
+              <span className="question clip">{LABELS[question]}</span>
               <kbd aria-hidden>{index + 1}</kbd>
               {question !== 'page' && <span className="glance clip">{glances[question] ?? '…'}</span>}
             </Tabs.Trigger>
