@@ -1,10 +1,9 @@
 import { generateKeyPairSync, type KeyObject, randomBytes, sign, X509Certificate } from 'node:crypto';
 import { createSecureContext, type SecureContext } from 'node:tls';
 import ipaddr from 'ipaddr.js';
+import { DAY_MS } from '../../shared/time.ts';
 
 // Node reads certificates and cannot make them. These are the few structures of RFC 5280 that Chromium asks for.
-
-const DAY_MS = 86_400_000;
 
 function der(tag: number, ...parts: Buffer[]): Buffer {
   const body = Buffer.concat(parts);

@@ -1,10 +1,10 @@
 import type { DatabaseSync, SQLOutputValue } from 'node:sqlite';
 import type { EndStatus } from '../../shared/events/events.ts';
 import { type Digest, DigestPlan, ResultStatus, ScheduleResult } from '../../shared/settings/schedule.ts';
+import { DAY_MS } from '../../shared/time.ts';
 import { type Sql, sqlOf } from './database.ts';
 
 const SHOWN = { results: 50, digests: 7, characters: 2000 };
-const DAY_MS = 86_400_000;
 
 type Row = Record<string, SQLOutputValue>;
 

@@ -1,9 +1,8 @@
 import type { DatabaseSync, SQLInputValue } from 'node:sqlite';
 import type { AuditFilter, AuditPlace } from '../../shared/api/audit.ts';
+import { DAY_MS } from '../../shared/time.ts';
 import { type Sql, sqlOf } from './database.ts';
 import { onFile } from './explain-failure.ts';
-
-const DAY_MS = 86_400_000;
 
 /** A verdict, and the numbers of the events that belong to it. */
 export interface VerdictEntry extends AuditPlace {

@@ -1,11 +1,12 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { type OldOnes, StorageSettings } from '../../../shared/api/storage.ts';
 import { messageOf } from '../../../shared/problem.ts';
+import { DAY_MS } from '../../../shared/time.ts';
 import type { Workbench } from '../../conversation/registry.ts';
 import { sqlOf } from '../../store/database.ts';
 import { readSection } from '../../store/settings-file.ts';
 
-const [HOUR_MS, DAY_MS] = [3_600_000, 86_400_000];
+const HOUR_MS = 3_600_000;
 const HIDDEN_AT_ONCE = 100;
 
 export interface Eraser {
