@@ -9,7 +9,7 @@ import { startPractice } from '../features/practice/start-practice.ts';
 import { searchTitles } from '../features/search/search-all.ts';
 import type { Log } from '../store/log.ts';
 import { answerQuestion } from '../tools/authorizer.ts';
-import { TOOL_TITLES } from '../tools/titles.ts';
+import { programTools, TOOL_TITLES } from '../tools/titles.ts';
 import { changeTeller } from './list-changes.ts';
 
 const WRITING_MS = 50;
@@ -90,6 +90,7 @@ export function taskHandlers(workbench: Workbench, emit: Emit, closed: AbortSign
       wantsWholeLists = true;
       return store.list();
     },
+    'tasks.toolActivity': ({ tool }) => programTools.find(({ name }) => name === tool)?.activity,
     'tasks.toolTitle': ({ tool }) => TOOL_TITLES.get(tool),
     'tasks.practice': async () => ({ id: (await startPractice(workbench, 'shop')).log.id }),
     'tasks.practiceOn': async ({ run }) => ({ id: (await startPractice(workbench, run)).log.id }),

@@ -23,7 +23,7 @@ import type { Services } from '../services/services.ts';
 import { AttachmentStore } from '../store/attachment-store.ts';
 import type { Log } from '../store/log.ts';
 import { Authorizer } from '../tools/authorizer.ts';
-import { browserTools } from '../tools/browser/index.ts';
+import { browserToolNamed } from '../tools/browser/index.ts';
 import { stepPicture } from '../tools/browser/pictures.ts';
 import { snapshot } from '../tools/browser/snapshot.ts';
 import { ConversationFiles } from '../tools/files/conversation-files.ts';
@@ -156,7 +156,8 @@ export class ConversationContext implements IngestContext {
 
   /** Before a call, and outside its time limit: waits in the queue if the tool needs a browser. */
   async awaitTurn(tool: string, signal: AbortSignal): Promise<void> {
-    if (tool === 'run' || browserTools.some(({ name }) => name === tool)) await this.options.browserTurn?.(signal);
+    const makesCalls = this.#toolset.tools.find(({ name }) => name === tool)?.makesCalls;
+    if (makesCalls || browserToolNamed(tool)) await this.options.browserTurn?.(signal);
   }
 
   #contextFor(signal: AbortSignal): ToolContext {

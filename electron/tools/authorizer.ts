@@ -13,6 +13,8 @@ import { authorize, guardFailed, NOBODY } from '../guard/policy/authorize.ts';
 import type { Secrets } from '../guard/secrets/secrets.ts';
 import type { Log } from '../store/log.ts';
 
+/** Stands as the tool of the call that an ACP agent's request for permission is logged as. */
+export const PERMISSION = 'permission';
 const NO_RUN: Verdict = { decision: 'deny', promises: ['P4'], reason: 'No task is running.' };
 
 /** Gives nothing for an effect that needs no diagnosis. */

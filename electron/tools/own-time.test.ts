@@ -19,5 +19,5 @@ test.each([
   ['a script that is paused while it asks', 'run', [...asked(2000, 6000), ...paused('user', 3000, 8000)], 3000],
 ])("a call's own time, with %s", (_name, tool, later, ms) => {
   const call = { type: 'call', tool, seq: 1, time: 1000 };
-  expect(ownTime(call, [call, ...later], 10_000)).toBe(ms);
+  expect(ownTime(call, [call, ...later], tool === 'run', 10_000)).toBe(ms);
 });

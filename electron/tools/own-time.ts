@@ -4,14 +4,19 @@ import type { EventOf, LogEvent } from '../../shared/events/events.ts';
  * How long a call has taken so far, less what it waited for the user and for diagnosis, which says nothing of the
  * tool. Waits may overlap, as when the user pauses while a question is open.
  */
-export function ownTime(call: EventOf<'call'>, events: readonly LogEvent[], now = Date.now()): number {
+export function ownTime(
+  call: EventOf<'call'>,
+  events: readonly LogEvent[],
+  makesCalls = false,
+  now = Date.now(),
+): number {
   const waits: [from: number, to: number][] = [];
   let pausedAt: number | undefined;
   for (const event of events.slice(call.seq)) {
     if (event.type === 'diagnosis') waits.push([event.time - event.ms, event.time]);
     if (event.type === 'answer') waits.push([events[event.question - 1]?.time ?? event.time, event.time]);
     // Any other pause holds only a script: a plain call runs on.
-    if (event.type === 'paused' && (event.cause === 'hand-over' || call.tool === 'run')) pausedAt ??= event.time;
+    if (event.type === 'paused' && (event.cause === 'hand-over' || makesCalls)) pausedAt ??= event.time;
     if (event.type === 'resumed' && pausedAt !== undefined) {
       waits.push([pausedAt, event.time]);
       pausedAt = undefined;

@@ -32,8 +32,7 @@ async function logAim(
       // The tool itself says what is wrong with a ref.
       .catch(() => undefined);
   const { ref, text, to_ref: goalRef } = input;
-  // A tool that does not write takes a text only to aim by it.
-  const shows = tool.writes || tool.name === 'wait' ? undefined : text;
+  const shows = tool.text === 'aim' ? text : undefined;
   const found = ref || shows ? await described({ ref, shows }) : undefined;
   const goal = goalRef ? await described({ ref: goalRef }) : undefined;
   const aim = { control: found?.locator, goal: goal?.locator, isAlone: found?.isAlone };

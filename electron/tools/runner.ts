@@ -70,7 +70,7 @@ export class Runner {
   }
 
   async #runNow(call: ToolCall, signal: AbortSignal, inner?: Inner): Promise<EventOf<'result'>> {
-    const { authorizer, conversation } = this.#parts;
+    const { tools, authorizer, conversation } = this.#parts;
     const { log } = conversation;
     const logged = log.append({
       type: 'call',
@@ -80,20 +80,21 @@ export class Runner {
       ...(inner && { within: inner.within }),
     });
     authorizer.enter(call.id, call.tool);
+    const tool = inner?.tool ?? tools().find(({ name }) => name === call.tool);
     const denied = new Set<string>();
     const made: Promise<unknown>[] = [];
     const own: OwnCall = {
       id: call.id,
       isHeld: () => authorizer.isHolding,
-      within: (tool, given, until) => {
+      within: (chosen, given, until) => {
         until.throwIfAborted();
-        const nested = { type: 'call' as const, id: `${call.id}.${made.length + 1}`, tool: tool.name, input: given };
-        const result = this.#runNow(nested, until, { within: call.id, tool, denials: denied });
+        const nested = { type: 'call' as const, id: `${call.id}.${made.length + 1}`, tool: chosen.name, input: given };
+        const result = this.#runNow(nested, until, { within: call.id, tool: chosen, denials: denied });
         made.push(result);
         return result;
       },
     };
-    const outcome = await this.#attempt(call, signal, own, inner?.tool).catch((error): Outcome => {
+    const outcome = await this.#attempt(call, signal, own, tool).catch((error): Outcome => {
       if (signal.aborted) return { status: 'interrupted', note: interruptionOf(log.events.slice(logged.seq - 1)) };
       if (error instanceof Problem) return { status: 'failed', note: error.message };
       return { status: 'failed', note: 'The tool failed.', pages: [{ url: '', text: messageOf(error) }] };
@@ -108,18 +109,17 @@ export class Runner {
     const note = [...denials, ...others, outcome.note ?? ''].join('\n').trim();
     const content = await ingest({ ...outcome, note }, call.tool, conversation);
     const status = denials.length > 0 && !isPartly && outcome.status !== 'interrupted' ? 'denied' : outcome.status;
-    const ms = ownTime(logged, log.events);
+    const ms = ownTime(logged, log.events, tool?.makesCalls);
     const jpeg = outcome.pages?.length && !inner && !signal.aborted ? await this.#parts.picture?.() : undefined;
     const picture = jpeg && { blob: log.blobs.put(jpeg).hash, mediaType: 'image/jpeg' };
     return log.append({ type: 'result', call: call.id, status, ...content, ...(picture && { picture }), ms });
   }
 
-  async #attempt(call: ToolCall, signal: AbortSignal, own: OwnCall, chosen?: Tool): Promise<Outcome> {
-    const { tools, authorizer, conversation, contextFor } = this.#parts;
+  async #attempt(call: ToolCall, signal: AbortSignal, own: OwnCall, tool?: Tool): Promise<Outcome> {
+    const { authorizer, conversation, contextFor } = this.#parts;
     if (signal.aborted) return { status: 'interrupted', note: NOT_RUN };
     if (call.fault) return { status: 'invalid', note: call.fault };
     const offered = conversation.log.progress.setup?.tools.map(({ name }) => name) ?? [];
-    const tool = chosen ?? tools().find(({ name }) => name === call.tool);
     if (tool?.writes && conversation.taint.mode === 'read') {
       await authorizer.permit({ kind: 'write' });
       return { status: 'denied' };

@@ -75,6 +75,19 @@ export interface Tool<Input = unknown> {
   writes?: boolean;
   /** False if it changes nothing in the browser, so that the replay of a task skips it. */
   replays?: boolean;
+  /**
+   * How it moves about without changing anything, so that a recorded workflow can drop it as a detour: to `any-page`,
+   * also an earlier one; `by-link`, when it aims at one; only `onward`; or it `waits` for the page to move.
+   */
+  moves?: 'any-page' | 'by-link' | 'onward' | 'waits';
+  /** What its `text` argument is: `typed` into the page, or the `aim`, as the words that an element shows. */
+  text?: 'typed' | 'aim';
+  /** What a script gets in place of the whole result: only its `data`, or that parsed as `json`. */
+  inScript?: 'data' | 'json';
+  /** It calls browser tools from within, so it needs a browser, and a pause holds it. */
+  makesCalls?: boolean;
+  /** The window's heading for what it does while it runs. */
+  activity?: string;
   /** It waits for a person, so scripts and scheduled tasks do not have it. */
   needsUser?: boolean;
   /** Models with a small window get only these. */

@@ -9,6 +9,8 @@ export interface CallStory extends Pick<ToolCall, 'id' | 'tool' | 'input'> {
   isStarted: boolean;
   /** What its ref stood for. */
   element?: string;
+  /** It starts a script or a program, whose activity is shown under it. */
+  launches?: boolean;
   verdicts: { verdict: EventOf<'verdict'>; answer?: EventOf<'answer'> }[];
   blocked: EventOf<'blocked'>[];
   result?: EventOf<'result'>;
@@ -102,6 +104,7 @@ function readStory(events: readonly LogEvent[]): Entry[] {
       case 'verdict':
         if (event.effect.kind === 'task' || event.effect.kind === 'answer') break;
         if (current && 'element' in event.effect) current.element ??= event.effect.element;
+        if (current && event.effect.kind === 'launch') current.launches = true;
         if (event.decision !== 'allow') current?.verdicts.push({ verdict: event, answer: answers.get(event.seq) });
         break;
       case 'blocked':

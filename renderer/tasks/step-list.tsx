@@ -111,7 +111,7 @@ export function StepList({ id, progress, isDriven, isRecord }: StepListProps): R
             <StepFiles id={id} calls={entry.calls} />
             <StepDiagnosis step={entry} />
             {entry.calls.map((call) => (
-              <Fragment key={call.id}>{inert(<CallActivity id={id} call={call.id} tool={call.tool} />)}</Fragment>
+              <Fragment key={call.id}>{inert(<CallActivity id={id} call={call} />)}</Fragment>
             ))}
             {entry.calls.map((call) => (
               <SuggestionCard key={call.id} id={id} call={call} />

@@ -42,6 +42,7 @@ export const taskCalls = {
   'tasks.titled': call(z.object({ text: z.string().max(500) }), z.array(ConversationSummary)),
   /** The whole list, which from then on also comes as the event `conversations`. The window uses pages. */
   'tasks.list': call(z.void(), z.array(ConversationSummary)),
+  'tasks.toolActivity': call(z.object({ tool: z.string() }), z.string().optional()),
   'tasks.toolTitle': call(z.object({ tool: z.string() }), z.string().optional()),
   /** The practice run on the shop. */
   'tasks.practice': call(z.void(), Id),

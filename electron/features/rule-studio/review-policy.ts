@@ -7,8 +7,10 @@ import { siteOf, typedUrl } from '../../../shared/text/site.ts';
 import { judge } from '../../guard/policy/gate.ts';
 import { TaintState } from '../../guard/policy/taint-state.ts';
 import { Secrets } from '../../guard/secrets/secrets.ts';
+import { PERMISSION } from '../../tools/authorizer.ts';
 import { browserTools } from '../../tools/browser/index.ts';
 import { fileOperations } from '../../tools/sandbox/file-operations.ts';
+import { programTools } from '../../tools/titles.ts';
 import type { Tool, ToolContext } from '../../tools/tool.ts';
 
 export interface PolicyTool {
@@ -37,15 +39,13 @@ async function browserTool(tool: Tool, searchUrl: string): Promise<PolicyTool> {
   return { name: tool.name, group: 'Browser', effects };
 }
 
-/** These are put together anew for each conversation, around its sandbox or its ACP agent. */
-const PROGRAMS = ['shell', 'run', 'cdp', 'delegate', 'permission'];
-
 export async function policyTools(servers: ToolServer[], searchUrl: string): Promise<PolicyTool[]> {
   const launch: Effect = { kind: 'launch', program: '', data: '', origins: [] };
+  const programs = [...programTools.map(({ name }) => name), PERMISSION];
   return [
     ...(await Promise.all(browserTools.map((tool) => browserTool(tool, searchUrl)))),
     ...fileOperations.map(({ name }) => ({ name, group: 'Workspace', effects: (): Effect[] => [{ kind: 'read' }] })),
-    ...PROGRAMS.map((name) => ({ name, group: 'Programs and agents', effects: () => [launch] })),
+    ...programs.map((name) => ({ name, group: 'Programs and agents', effects: () => [launch] })),
     ...servers.flatMap(({ name: server, tools }) =>
       tools.map(({ name }) => ({
         name,

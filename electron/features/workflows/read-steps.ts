@@ -5,6 +5,7 @@ import type { Step } from '../../../shared/settings/workflow.ts';
 import { jsonAs } from '../../../shared/text/parse-input.ts';
 import { asWords, NUMBER, outsideSlots, slotOf, withAnyNumbers } from '../../../shared/text/template.ts';
 import type { Recorded } from '../../conversation/drivers/workflow/recorded-steps.ts';
+import { browserToolNamed } from '../../tools/browser/index.ts';
 
 const FIELD = /^(\w+) "(.*?)" \[ref=\w+\].*? value=("(?:[^"\\]|\\.)*")/;
 const SHORTEST = 4;
@@ -69,7 +70,7 @@ export function withReads(
   const steps = recorded.map((entry) => {
     const { tool, input } = entry.step;
     const original = input?.text;
-    if (!/^(fill|type)$/.test(tool) || typeof original !== 'string') return entry;
+    if (browserToolNamed(tool)?.text !== 'typed' || typeof original !== 'string') return entry;
     let text = original;
     const take = (value: string, name: string): void => {
       names.set(value, name);

@@ -10,6 +10,7 @@ import { allowedIn, finishedTask, recordedIn } from '../../conversation/drivers/
 import { destinationOf } from '../../guard/policy/gate.ts';
 import { TaintState } from '../../guard/policy/taint-state.ts';
 import type { Store } from '../../store/store.ts';
+import { browserToolNamed } from '../../tools/browser/index.ts';
 import { withoutDeadEnds } from './dead-ends.ts';
 import { offeredParameters, stepWith, withSlots } from './parameters.ts';
 import { withReads } from './read-steps.ts';
@@ -28,7 +29,7 @@ export const writesIn = (events: readonly LogEvent[]): Commit[] =>
 export const typedBy = (steps: Step[], values: Values): string[] => [
   ...values.values(),
   ...steps.flatMap(({ tool, input }) =>
-    /^(fill|type)$/.test(tool) && input?.text ? filled(String(input.text), values) : [],
+    browserToolNamed(tool)?.text === 'typed' && input?.text ? filled(String(input.text), values) : [],
   ),
 ];
 

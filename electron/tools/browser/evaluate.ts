@@ -26,6 +26,7 @@ export const evaluate = tool({
   description: 'The value of a JavaScript expression in the page.',
   input: z.object({ code: z.string().min(1) }),
   writes: true,
+  inScript: 'json',
   async effect({ code }, context) {
     const { document } = await permittedPage(context);
     return { kind: 'code', origin: document.origin, code, pure: (await runChecked(document, code)) !== undefined };

@@ -116,6 +116,7 @@ export const fill = tool({
   input: z.object({ ref: Ref, text: Text, replace: Text.optional(), submit: z.boolean().optional() }),
   writes: true,
   essential: true,
+  text: 'typed',
   effect: async (input, context) => typing(await locate(input, context), input.text),
   run: async (input, context, judged) =>
     write(await locate(input, context), { ...input, byKey: false }, context, judged),
@@ -131,6 +132,7 @@ export const type = tool({
   description: 'Add text key by key, to a field or where the focus is. For fields that react to each key.',
   input: z.object({ text: Text, ...place, submit: z.boolean().optional() }),
   writes: true,
+  text: 'typed',
   effect: async (input, context) => typing(await locateOrFocused(input, context), input.text),
   async run(input, context, judged) {
     if (input.text.length > 2000) throw new Problem('That is too much to type key by key: use fill.');

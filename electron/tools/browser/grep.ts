@@ -50,6 +50,7 @@ export const grep = tool({
     file: z.string().optional(),
   }),
   essential: true,
+  inScript: 'data',
   effect: () => ({ kind: 'read' }),
   async run({ pattern, context: around = 0, file }, context) {
     const { pageBudget } = context;

@@ -49,3 +49,5 @@ export const browserTools: Tool[] = [
   ...[click, fill, type, press, hover, focus, check, select, scroll, drag],
   ...[upload, download, dialog, evaluate, handOver],
 ].map(withNotices);
+
+export const browserToolNamed = (name: string): Tool | undefined => browserTools.find((tool) => tool.name === name);

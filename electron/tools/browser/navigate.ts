@@ -44,6 +44,7 @@ export const navigate = tool({
   description: 'Open a URL. Returns a snapshot of the page.',
   input: z.object({ url: z.string() }),
   essential: true,
+  moves: 'any-page',
   effect: ({ url }) => (isBlank(url) ? { kind: 'read' } : { kind: 'open', url: addressOf(url), by: 'model' }),
   run: ({ url }, context) => open(isBlank(url) ? 'about:blank' : addressOf(url), context),
 });
@@ -53,6 +54,7 @@ export const search = tool({
   description: 'Search the web. Returns a snapshot of the results.',
   input: z.object({ query: z.string().min(1) }),
   essential: true,
+  moves: 'onward',
   effect: ({ query }, { searchUrl }) => ({ kind: 'search', url: searchUrl(query), query }),
   run: ({ query }, context, judged) =>
     open(addressOf(judged.kind === 'search' ? judged.url : context.searchUrl(query)), context),
@@ -65,6 +67,7 @@ export const history = tool({
   title: 'go back, go forward or reload',
   description: 'Go back or forward, or reload the page.',
   input: z.object({ action: z.enum(['back', 'forward', 'reload']) }),
+  moves: 'any-page',
   // The hold puts a move to another site to the gate, and a form that would be sent again.
   effect: () => ({ kind: 'read' }),
   run({ action }, context) {

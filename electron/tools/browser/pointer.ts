@@ -60,6 +60,8 @@ export const click = tool({
   description: 'Click an element by its ref, by the text that it shows, or at x and y. Returns what changed.',
   input: z.object({ ...place, text: Text.optional(), how: z.enum(['single', 'double', 'triple', 'right']).optional() }),
   essential: true,
+  moves: 'by-link',
+  text: 'aim',
   async effect(input, context) {
     const answer = dialogAnswerOf(input);
     return answer ? answerEffect(answer, context) : pointingAt({ ...input, shows: input.text }, context);
@@ -87,6 +89,8 @@ export const hover = tool({
   title: 'hover',
   description: 'Move the pointer over an element, a text, or to x and y. Rows may show their buttons only then.',
   input: z.object({ ...place, text: Text.optional() }),
+  moves: 'onward',
+  text: 'aim',
   effect: (input, context) => pointingAt({ ...input, shows: input.text }, context),
   async run(input, context, judged) {
     const target = await locateJudged({ ...input, shows: input.text }, context, judged);
@@ -186,6 +190,7 @@ export const scroll = tool({
     screens: z.number().min(0.1).max(100).optional(),
     ...place,
   }),
+  moves: 'onward',
   effect: async (input, context) => pointing(await scrolled(input, context)),
   async run({ direction = 'down', screens = 1, ...input }, context) {
     const target = await scrolled(input, context);

@@ -26,6 +26,7 @@ export const wait = tool({
     gone: z.boolean().optional(),
     seconds: z.number().min(0).max(60).optional(),
   }),
+  moves: 'waits',
   effect: () => ({ kind: 'read' }),
   run({ text, gone = false, seconds = text ? 15 : 1 }, context) {
     let isLate = false;

@@ -3,6 +3,7 @@ import { type Tool, tool } from '../tool.ts';
 import { abridge } from './abridge.ts';
 import { endingOf, hasFailed, type Programs, textsOf } from './programs.ts';
 
+export const DELEGATE = { name: 'delegate', activity: 'Subagent' };
 const MAX_AT_ONCE = 4;
 
 /** Models often send one task as a plain string. */
@@ -13,7 +14,7 @@ const Tasks = z.preprocess(
 
 export const delegateTool = (programs: Programs, agents: string[]): Tool =>
   tool({
-    name: 'delegate',
+    ...DELEGATE,
     description:
       'Hand work in the workspace to subagents, one for each task, all at once. They have no browser: give what they need in context.',
     input: z.object({ tasks: Tasks, context: z.string().optional(), agent: z.enum(agents).optional() }),

@@ -15,11 +15,12 @@ const RAW_CDP =
   "This script sends raw DevTools commands, which go round the guard: they can read the browser's cookies and typed secrets, and send them anywhere.";
 
 /** No model is offered this. Only a script that the user has approved for it can call it. */
-const cdp = tool({
+export const cdp = tool({
   name: 'cdp',
   description: 'Send a DevTools Protocol command to the current tab.',
   input: z.object({ method: z.string(), params: z.record(z.string(), z.unknown()).optional() }),
   writes: true,
+  inScript: 'json',
   effect: ({ method }) => ({ kind: 'launch', program: 'a DevTools command', data: method, origins: [] }),
   async run({ method, params }, { browser, pageBudget }) {
     const { tab } = await browser.ready();
@@ -30,6 +31,7 @@ const cdp = tool({
   },
 });
 
+export const RUN = { name: 'run', activity: 'Calls of the script' };
 const DEFAULT_SECONDS = 30;
 const MAX_CALLS = 500;
 /** A script that catches a denial and tries again must not wear the user down. */
@@ -53,14 +55,13 @@ function inputOf({ input }: Tool, args: unknown[]): ToolCall['input'] {
 }
 
 /** A script gets what a model would get: without secrets, hidden text or what the rules took out. */
-function answerOf(name: string, { status, passages }: EventOf<'result'>): ToIsolate {
+function answerOf(name: string, { inScript }: Tool, { status, passages }: EventOf<'result'>): ToIsolate {
   const text = passages.map(sentText).join('\n');
   if (status !== 'ok') return { error: text };
   const data = passages.find(({ zone }) => zone === 'untrusted');
   if (name === 'tables') return { value: passages.flatMap((passage) => tablesIn(sentText(passage))) };
-  if (!data) return { value: name === 'grep' ? '' : text };
-  if (name === 'files.read') return { value: sentText(data) };
-  if (name !== 'evaluate' && name !== 'cdp') return { value: name === 'grep' ? sentText(data) : text };
+  if (inScript === 'data') return { value: data ? sentText(data) : '' };
+  if (!inScript || !data) return { value: text };
   try {
     return { value: JSON.parse(sentText(data)) };
   } catch {
@@ -79,7 +80,7 @@ function answering(methods: Map<string, Tool>, { call }: ToolContext, { log }: I
     const result = await call.within(chosen, inputOf(chosen, args), signal);
     if (result.status === 'denied' && ++denials >= MAX_DENIALS)
       throw new Problem(`The script was ended after ${MAX_DENIALS} denials.`);
-    return answerOf(name, result);
+    return answerOf(name, chosen, result);
   };
 }
 
@@ -91,13 +92,14 @@ export function runTool(
 ): Tool<Input> {
   const { log, secrets } = conversation;
   return tool<Input>({
-    name: 'run',
+    ...RUN,
     description:
       DESCRIPTION +
       (workspaceTools.length > 0 ? WITH_FILES : '') +
       (allowsCdp ? ' With cdp: true, also browser.cdp(method, params).' : ''),
     input: allowsCdp ? Input.extend({ cdp: z.boolean().optional() }) : Input,
     writes: true,
+    makesCalls: true,
     // It keeps its own time, so that what it printed is not lost at the limit.
     seconds: () => Number.POSITIVE_INFINITY,
     effect: ({ code, cdp }) => ({

@@ -28,6 +28,7 @@ const readWhole = tool({
   name: 'read_file',
   description: 'The whole text of a file.',
   input: z.object({ path: z.string().min(1) }),
+  inScript: 'data',
   effect: () => ({ kind: 'read' }),
   async run({ path }, { files, signal }) {
     const { name, bytes, charset } = files.find(

@@ -4,6 +4,7 @@ import { endingOf, hasFailed, type Programs, textsOf } from './programs.ts';
 
 export const SHELL = {
   name: 'shell',
+  activity: 'Output',
   description: 'Run a shell command in the workspace. seconds: its time limit (120).',
   input: z.object({ command: z.string().min(1), seconds: z.number().positive().optional() }),
 };

@@ -1,11 +1,13 @@
-import { type ReactElement, type ReactNode, useMemo } from 'react';
+import { type ReactElement, type ReactNode, useCallback, useMemo } from 'react';
 import type { LogEvent } from '../../../shared/events/events.ts';
 import { ask } from '../../state/api.ts';
 import { applyStatus } from '../../state/sandbox.ts';
+import type { CallStory } from '../../state/story.ts';
 import { useTasks } from '../../state/tasks.ts';
 import { attempt } from '../../state/toast.ts';
 import { Button } from '../../ui/button.tsx';
 import { Notice } from '../../ui/notice.tsx';
+import { useLoaded } from '../../ui/use-loaded.ts';
 
 interface Doings {
   /** What each of the call's programs has printed, or the calls that its script has made. */
@@ -42,8 +44,6 @@ function activityOf(events: readonly LogEvent[], call: string): Doings {
   return { outputs: Array.from(lines, (part) => part?.join('\n') ?? ''), refused: [...refused], isOver };
 }
 
-const LABELS: Record<string, string> = { run: 'Calls of the script', shell: 'Output', delegate: 'Subagent' };
-
 function RefusedHost({ id, origin }: { id: string; origin: string }): ReactElement {
   const isAllowed = useTasks(({ events }) =>
     events.some((event) => event.type === 'host-allowed' && event.origin === origin),
@@ -72,17 +72,17 @@ function RefusedHost({ id, origin }: { id: string; origin: string }): ReactEleme
 interface CallActivityProps {
   /** The conversation's id. */
   id: string;
-  call: string;
-  tool: string;
+  call: CallStory;
 }
 
-function Activity({ id, call, tool }: CallActivityProps): ReactNode {
+function Activity({ id, call: { id: call, tool } }: CallActivityProps): ReactNode {
   const events = useTasks((tasks) => tasks.events);
   const { outputs, refused, isOver } = useMemo(() => activityOf(events, call), [events, call]);
+  const { value: heading = '' } = useLoaded(useCallback(() => ask('tasks.toolActivity', { tool }), [tool]));
   if (outputs.length + refused.length === 0) return null;
   const labelled = outputs.map((text, part) => ({
     text,
-    label: `${LABELS[tool]}${outputs.length > 1 ? ` ${part + 1}` : ''}`,
+    label: `${heading}${outputs.length > 1 ? ` ${part + 1}` : ''}`,
   }));
   return (
     <div className="activity">
@@ -106,5 +106,5 @@ function Activity({ id, call, tool }: CallActivityProps): ReactNode {
 
 /** What a script or a program in the sandbox is doing, under the call that started it. */
 export function CallActivity(props: CallActivityProps): ReactNode {
-  return Object.hasOwn(LABELS, props.tool) && <Activity {...props} />;
+  return props.call.launches && <Activity {...props} />;
 }

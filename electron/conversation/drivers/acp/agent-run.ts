@@ -6,6 +6,7 @@ import { isEvent } from '../../../../shared/events/events.ts';
 import type { ToolCall } from '../../../../shared/events/reply.ts';
 import type { Ending } from '../../../agent/next-move.ts';
 import { ownWords } from '../../../guard/scan/sanitize.ts';
+import { PERMISSION } from '../../../tools/authorizer.ts';
 import { ownTime } from '../../../tools/own-time.ts';
 import { untilAborted } from '../../../tools/time-limit.ts';
 import type { ConversationContext } from '../../context.ts';
@@ -94,8 +95,8 @@ export class AgentRun {
     const effect: Effect = { kind: 'permission', agent: this.#name, title, data };
     return this.#step(cancelled, async (signal) => {
       const call = randomUUID();
-      const logged = log.append({ type: 'call', call, tool: 'permission', input: { title } });
-      authorizer.enter(call, 'permission');
+      const logged = log.append({ type: 'call', call, tool: PERMISSION, input: { title } });
+      authorizer.enter(call, PERMISSION);
       const permission = await untilAborted(authorizer.permit(effect), signal).catch((error) => {
         interrupt(log, call, 'The request ended before it was answered.');
         throw error;

@@ -15,7 +15,7 @@ import { drawnText } from '../../../../shared/events/message.ts';
 import { ToolCall } from '../../../../shared/events/reply.ts';
 import { listenAsOwn } from '../../../egress/listen.ts';
 import { hasToken, isForUs, newToken } from '../../../egress/loopback-access.ts';
-import { browserTools } from '../../../tools/browser/index.ts';
+import { browserToolNamed } from '../../../tools/browser/index.ts';
 import { callerOf, reportProgress } from './caller.ts';
 import type { OfferedTools } from './offered-tools.ts';
 
@@ -29,7 +29,7 @@ export interface ServedTools {
 
 /** A click is offered in read mode too, yet can submit a form. Only a tool that leaves the browser as it is only reads. */
 function annotationsOf(name: string): ToolAnnotations | undefined {
-  const declared = browserTools.find((tool) => tool.name === name);
+  const declared = browserToolNamed(name);
   if (!declared) return undefined;
   const readOnlyHint = !declared.writes && declared.replays === false;
   const words = name.replaceAll('_', ' ');
