@@ -1,11 +1,9 @@
 import { randomBytes } from 'node:crypto';
-import type { LanguageModelV4CallOptions as Options } from '@ai-sdk/provider';
-import { convertToLanguageModelPrompt } from 'ai/internal';
 import { type BodyOf, isEvent } from '../../shared/events/events.ts';
 import type { Message } from '../../shared/events/message.ts';
 import { callsOf, type ToolCall } from '../../shared/events/reply.ts';
 import { messagesOf } from '../context/messages.ts';
-import { toModelMessages } from '../context/model-messages.ts';
+import { toPrompt } from '../context/model-messages.ts';
 import { callsInText, schemaOfMoves } from '../context/text-tools.ts';
 import { tokensByZone, toolsSentIn } from '../context/tokens.ts';
 import { ownWords } from '../guard/scan/sanitize.ts';
@@ -25,22 +23,18 @@ import { waitOut } from './wait-out.ts';
 
 const GO_ON = 'Your answer was cut off at the output limit. Go on exactly where it stopped, and repeat nothing.';
 
-/** Asks for the step that follows these messages. */
+/** Asks for the step that follows these messages. A model that calls its tools in text must reply in JSON. */
 export const askForStep = (messages: Message[], setup: BodyOf<'setup'>, log: Log, ask: Ask): Promise<Heard> =>
-  withValidSignatures(messages, log, (valid) => askWith(valid, setup, log, ask));
-
-/** A model that calls its tools in text must reply in JSON. */
-async function askWith(messages: Message[], setup: BodyOf<'setup'>, log: Log, ask: Ask): Promise<Heard> {
-  const prompt = await convertToLanguageModelPrompt({
-    prompt: toModelMessages(messages, (hash) => log.blobs.get(hash)),
-    supportedUrls: {},
-    download: undefined,
+  withValidSignatures(messages, log, (valid) => {
+    const options = { prompt: toPrompt(valid, (hash) => log.blobs.get(hash)), providerOptions: CACHED };
+    if (callsInText(setup)) return askInForm(setup, { name: 'move', schema: schemaOfMoves(setup.tools) }, options, ask);
+    const tools = setup.tools.map(({ schema, ...tool }) => ({
+      type: 'function' as const,
+      ...tool,
+      inputSchema: schema,
+    }));
+    return ask({ ...options, tools: tools.length > 0 ? tools : undefined, toolChoice: { type: 'auto' } });
   });
-  const options: Options = { prompt, providerOptions: CACHED };
-  if (callsInText(setup)) return askInForm(setup, { name: 'move', schema: schemaOfMoves(setup.tools) }, options, ask);
-  const tools = setup.tools.map(({ schema, ...tool }) => ({ type: 'function' as const, ...tool, inputSchema: schema }));
-  return ask({ ...options, tools: tools.length > 0 ? tools : undefined, toolChoice: { type: 'auto' } });
-}
 
 /** Some servers give every call the same id, and some give ids that others would refuse. */
 function idMaker(log: Log): (given?: string) => string {

@@ -1,10 +1,11 @@
 import { validateModelMessages } from 'ai';
+import { convertToLanguageModelPrompt } from 'ai/internal';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { drawnText } from '../../shared/events/message.ts';
 import { fitContext } from './fit.ts';
 import { historyOf, messagesOf } from './messages.ts';
-import { toModelMessages } from './model-messages.ts';
+import { toPrompt } from './model-messages.ts';
 import { tokensOfAll } from './tokens.ts';
 
 const TASK = 'Find the cheapest kettle.';
@@ -189,8 +190,12 @@ test('any history under any budget gives valid pairs, whole fences, the task, an
       expect(sent().isWellFormed()).toBe(true);
       if (!events.slice(logged).some(({ stage }) => stage)) expect(messages.slice(0, before.length)).toEqual(before);
 
-      const converted = toModelMessages(messages, () => new Uint8Array(1)).messages;
+      const [, ...converted] = toPrompt(messages, () => new Uint8Array(1));
       await validateModelMessages({ messages: converted });
+      // The SDK's own last step, which joins results and drops empty texts, finds nothing left to do.
+      expect(await convertToLanguageModelPrompt({ prompt: { messages: converted }, supportedUrls: {} })).toEqual(
+        converted,
+      );
       const count = (type) => converted.flatMap(({ content }) => content).filter((part) => part.type === type).length;
       expect(count('tool-call')).toBe(count('tool-result'));
       expect(

@@ -3,7 +3,7 @@ import type { WhatIf, WhatIfReply } from '../../../shared/api/inspector.ts';
 import { drawnText, type MessagePart } from '../../../shared/events/message.ts';
 import { type ReplyPart, ToolCall } from '../../../shared/events/reply.ts';
 import { BadInput, Problem } from '../../../shared/problem.ts';
-import { toModelMessages } from '../../context/model-messages.ts';
+import { toPrompt } from '../../context/model-messages.ts';
 import type { Sheet } from '../../context/sheet.ts';
 import { type Entry, sentTextOf } from '../../context/sheet-row.ts';
 import type { Workbench } from '../../conversation/registry.ts';
@@ -62,13 +62,11 @@ async function ask(
     name,
     tool({ description, inputSchema: jsonSchema(schema) }),
   ]);
-  const { instructions, messages } = toModelMessages(inOurShape(paired(seen)), (hash) =>
-    store.records.blobs(id).get(hash),
-  );
+  const [system, ...messages] = toPrompt(inOurShape(paired(seen)), (hash) => store.records.blobs(id).get(hash));
   if (messages.length === 0) throw new BadInput('No message is left to send.');
   const result = streamText({
     model: await connect(choice),
-    instructions: instructions || undefined,
+    instructions: system?.role === 'system' && system.content ? system : undefined,
     messages,
     tools: Object.fromEntries(tools),
     providerOptions: PROVIDER_OPTIONS,
