@@ -49,6 +49,8 @@ test('the server wants its token, its own Host and its own Origin, and checks ea
   expect((await chaperone(['serve', '--port', port])).stderr).toBe(
     `chaperone: Port ${port} is in use: choose another.\n`,
   );
+  expect((await chaperone(['mcp', '--port', port])).stderr).toContain('is in use');
+  expect(JSON.parse((await chaperone(['list', '--json'])).stdout)).toEqual([]);
 });
 
 test("P5: the agent cannot open Chaperone's own port, even when the user names it", async ({ openApp }) => {

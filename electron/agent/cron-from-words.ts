@@ -5,6 +5,9 @@ const DAY_GROUPS = new Map(
 const USUAL_HOURS: Record<string, number> = { morning: 8, afternoon: 14, evening: 18, night: 22 };
 const CLOCK = /^(\d{1,2})(?:[:.]([0-5]\d))? ?(am|pm)?$/;
 
+/** As in "at 7 in the evening" or "at 11 at night". */
+const PART_AFTER = / (?:in the|at) (morning|afternoon|evening|night)$/;
+
 const listIn = (text: string): string[] => text.split(/ ?, ?(?:and )?| and /);
 
 /** The half of the day that a bare hour means, as in "evening at 7" or "night at 2". */
@@ -43,7 +46,9 @@ export function cronFromWords(words: string): string | undefined {
     .toLowerCase()
     .replace(/\s+/g, ' ')
     .trim()
-    .replace(/^(every|each|on) /, '');
+    .replace(/^(every|each|on) /, '')
+    .replace(/(?<=\d) ?([ap])\.m\.?/g, '$1m')
+    .replace(/(?<=\d) o['’]clock/g, '');
   const [, count = '1', unit] = /^(?:(\d+) ?)?(min|hour)(?:utes?|s|ly)?$/.exec(text) ?? [];
   if (unit) {
     // Cron starts counting again each hour and each day, so other steps would come unevenly.
@@ -52,8 +57,9 @@ export function cronFromWords(words: string): string | undefined {
     const field = step === 1 ? '*' : step === whole ? '0' : `*/${step}`;
     return unit === 'min' ? `${field} * * * *` : `0 ${field} * * *`;
   }
-  const [period = '', clock, ...rest] = text.split(' at ');
-  const [, days = period, part] = /^(.*?) ?\b(morning|afternoon|evening|night)s?$/.exec(period) ?? [];
+  const [timing = '', lastPart] = text.split(PART_AFTER);
+  const [period = '', clock, ...rest] = timing.split(' at ');
+  const [, days = period, part = lastPart] = /^(.*?) ?\b(morning|afternoon|evening|night)s?$/.exec(period) ?? [];
   const fields = [
     clockFields(clock ?? String(USUAL_HOURS[part ?? ''] ?? 9), part),
     dayFields(days || (part ? 'day' : '')),

@@ -5,7 +5,8 @@ import { cronFromWords } from './cron-from-words.ts';
 /** A time stands near the start of a message or near its end, and chrono takes quadratic time. */
 const EDGE_CHARACTERS = 1000;
 const MOST_WORDS = 24;
-const CLOCK_APART = /\bat (?:\d{1,2}(?:[:.]\d\d)? ?[ap]m|\d{1,2}:\d\d|noon|midnight)\b/i;
+const CLOCK_APART =
+  /\bat (?:\d{1,2}(?:[:.]\d\d)?(?: ?[ap](?:m|\.m\.?)| (?:in the (?:morning|afternoon|evening)|at night))|\d{1,2}:\d\d|noon|midnight)(?!\w)/i;
 /** Words that go on about the time, so that what stands before them is only half of it. */
 const GOES_ON = /^,? ?(?:(?:at|and|from|between) \d|except\b|but not\b|until\b)/i;
 
@@ -19,7 +20,9 @@ const without = (text: string, words: string): string =>
 
 /** The longest run of words from the start that is a timing. */
 function timingAt(text: string): string | undefined {
-  const ends = [...text.matchAll(/\w(?!\w|[:.]\d)/g).take(MOST_WORDS)].map(({ index }) => index + 1);
+  const ends = [...text.matchAll(/[ap]\.m\.|\w(?!\w|[:.]\d)/gi).take(MOST_WORDS)].map(
+    (end) => end.index + end[0].length,
+  );
   const words = ends.map((end) => text.slice(0, end)).findLast(cronFromWords);
   return words && !GOES_ON.test(text.slice(words.length)) ? words : undefined;
 }

@@ -13,8 +13,8 @@ export function register(program: Command): void {
       const { mcpServer, serveMcpOverHttp } = await import('../../conversation/drivers/mcp/mcp-server.ts');
       const ending = interruption();
       const workbench = new Workbench('command');
+      const conversation = new ClientConversation(workbench.services, options);
       try {
-        const conversation = new ClientConversation(workbench.services, options);
         if (http || port !== undefined) {
           const { url, token, close } = await serveMcpOverHttp(conversation, port, process.env.CHAPERONE_MCP_TOKEN);
           console.log(`${url}?token=${encodeURIComponent(token)}`);
@@ -26,9 +26,8 @@ export function register(program: Command): void {
           await Promise.race([ending, new Promise((resolve) => process.stdin.on('end', resolve).on('close', resolve))]);
           await server.close();
         }
-        await conversation.close();
       } finally {
-        await workbench.close();
+        await conversation.close().finally(() => workbench.close());
       }
     });
 }
