@@ -1,3 +1,4 @@
+import { isEvent } from '../../shared/events/events.ts';
 import { drawnText } from '../../shared/events/message.ts';
 import type { Passage } from '../../shared/events/passage.ts';
 import { draw } from '../context/fences.ts';
@@ -5,13 +6,13 @@ import type { Form } from '../guard/reply-form.ts';
 import type { Secrets } from '../guard/secrets/secrets.ts';
 import { type Ask, askInForm } from '../models/ask-in-form.ts';
 import { connect, type ModelChoice } from '../models/connect.ts';
-import { explainFailure } from '../models/explain-failure.ts';
+import { explainFailure, troubleOf } from '../models/explain-failure.ts';
 import { type Heard, listen } from '../models/listen.ts';
+import { patiently } from '../models/patience.ts';
 import { leastEffort } from '../models/tune.ts';
 import { usageOf } from '../models/usage.ts';
 import type { StoredBlob } from '../store/blobs.ts';
 import type { Log } from '../store/log.ts';
-import { waitOut } from './wait-out.ts';
 
 export interface Question {
   /** Shown in the inspector, such as 'plan'. */
@@ -49,6 +50,27 @@ export const textIn = ({ parts }: Heard): string =>
     .join('')
     .trim();
 
+/** A server that Chaperone runs itself is not busy with others: if it keeps failing, waiting will not mend it. */
+const OWN_SERVER_SECONDS = 3;
+
+/** Waits out a model's passing failures, and logs each wait so that the user sees it. */
+export function waitOut<Result>(
+  ask: () => Promise<Result>,
+  { conversation, choice, signal }: { conversation: SideContext; choice: ModelChoice; signal: AbortSignal },
+  share = 1,
+): Promise<Result> {
+  const { log, settings } = conversation;
+  const seconds = settings.patienceSeconds * share;
+  const { run, setup } = log.progress;
+  const hasReplied = (log.events.findLast(isEvent('reply'))?.seq ?? 0) > (run?.seq ?? Number.POSITIVE_INFINITY);
+  return patiently(ask, {
+    seconds: choice.file ? Math.min(seconds, OWN_SERVER_SECONDS) : seconds,
+    wasReached: !!choice.file || (hasReplied && setup?.model.name === choice.model),
+    signal,
+    onWait: (error, ms) => log.append({ type: 'model-wait', reason: troubleOf(error, choice), ms }),
+  });
+}
+
 /** Connects for a request that is no step of the task. The request and its reply are logged. */
 export async function sideCall(purpose: string, choice: ModelChoice, { log, settings }: SideContext): Promise<Ask> {
   let request = { seq: 0, time: 0 };
@@ -83,7 +105,7 @@ const FAULTS: Record<string, string> = {
 };
 
 export function helperOf(choice: ModelChoice, conversation: SideContext): Helper {
-  const { log, secrets, settings } = conversation;
+  const { log, secrets } = conversation;
   return {
     room: Math.floor(choice.contextTokens * 0.5),
     async ask({ purpose, instructions, passages, form, signal, onFailure }) {
@@ -99,12 +121,7 @@ export function helperOf(choice: ModelChoice, conversation: SideContext): Helper
           maxOutputTokens: Math.min(4096, Math.floor(choice.contextTokens / 8)),
           abortSignal: signal,
         };
-        const heard = await waitOut(() => ask(options), {
-          log,
-          choice,
-          signal,
-          seconds: settings.patienceSeconds * PATIENCE,
-        });
+        const heard = await waitOut(() => ask(options), { conversation, choice, signal }, PATIENCE);
         const reply = secrets.redact(textIn(heard));
         const fault = FAULTS[heard.finish.finishReason.unified] ?? (reply ? undefined : 'Its reply was empty.');
         if (!fault) return reply;

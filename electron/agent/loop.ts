@@ -8,7 +8,7 @@ import { overflowOf } from '../models/overflow.ts';
 import { GaveUp } from '../models/patience.ts';
 import { type Ending, hasNews, nextMove } from './next-move.ts';
 import type { AgentRun } from './run.ts';
-import { Planner, summariser } from './side-work.ts';
+import { plannerOf, summariser } from './side-work.ts';
 import { takeStep } from './step.ts';
 
 const MAX_OVERFLOWS = 3;
@@ -35,7 +35,7 @@ export async function runLoop(run: AgentRun): Promise<Ending> {
   const { helper, conversation, signal } = run;
   const { log } = conversation;
   const { expiry, planEvery } = conversation.settings;
-  const planner = helper && planEvery > 0 && !log.progress.setup?.chat ? new Planner(helper, run) : undefined;
+  const planner = helper && planEvery > 0 && !log.progress.setup?.chat ? plannerOf(helper, run) : undefined;
 
   for (let overflows = { afterReply: 0, count: 0 }; ; ) {
     await run.ready();

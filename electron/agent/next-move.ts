@@ -10,7 +10,7 @@ const MAX_PIECES = 4;
 const RAISE_LIMIT = 'raise its output limit or lower its reasoning effort in Settings';
 
 export type Ending = Omit<BodyOf<'run-ended'>, 'type'>;
-export type Move = { kind: 'step' } | { kind: 'end'; ending: Ending } | { kind: 'pause'; reason: string };
+type Move = { kind: 'step' } | { kind: 'end'; ending: Ending } | { kind: 'pause'; reason: string };
 
 /** Whether the last calls are a short cycle that keeps giving the same results. */
 function isLooping(events: readonly LogEvent[]): boolean {

@@ -9,7 +9,7 @@ import { ownWords } from '../guard/scan/sanitize.ts';
 /** Logged with each setup. Raise it when the wording changes. */
 export const PROMPT_VERSION = 3;
 
-export interface PromptFacts {
+interface PromptFacts {
   mode: Mode;
   chat?: boolean;
   fence: FenceStyle;

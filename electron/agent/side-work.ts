@@ -128,50 +128,24 @@ export const summariser =
   };
 
 /** Reviews the run every few steps, and when the agent says that it is done. A plan goes into the history. */
-export class Planner {
-  readonly #helper: Helper;
-  readonly #run: AgentRun;
-  #sinceReview = 0;
-  #hasActed = false;
-  #objections = 0;
+export function plannerOf(helper: Helper, run: SideRun): Record<'beforeStep' | 'checkAnswer', () => Promise<void>> {
+  const { conversation, signal } = run;
+  const { log } = conversation;
+  let [sinceReview, objections, hasActed] = [0, 0, false];
 
-  constructor(helper: Helper, run: AgentRun) {
-    this.#helper = helper;
-    this.#run = run;
-  }
-
-  async beforeStep(): Promise<void> {
-    const { events, progress } = this.#run.conversation.log;
-    this.#hasActed ||= (events.findLast(isEvent('call'))?.seq ?? 0) > (progress.run?.seq ?? 0);
-    if (this.#sinceReview++ < this.#run.conversation.settings.planEvery) return;
-    this.#sinceReview = 1;
-    const heading = "A planner's view of what is left. It is advice; the user's task decides.";
-    await this.#review(REVIEW, heading, (messages) => forReview(messages, this.#run.conversation.settings.planEvery));
-  }
-
-  /** Objects, with a plan, if the task is not done. An answer that took no action, or that cannot be judged, stands. */
-  async checkAnswer(): Promise<void> {
-    if (!this.#hasActed || this.#objections === MAX_OBJECTIONS) return;
-    const heading = 'A planner finds the task unfinished. Finish it, or give your answer again if you are sure.';
-    if (!(await this.#review(CHECK, heading, forCheck))) return;
-    this.#objections++;
-    this.#sinceReview = 0;
-  }
-
-  async #review(
+  async function review(
     instructions: string,
     heading: string,
     excerptsOf: (messages: Message[]) => Excerpt[],
   ): Promise<boolean> {
-    const { log } = this.#run.conversation;
     const task = activeMessages(log.events)[0]?.seq;
     const isOpening = (seq: number): boolean => seq === task || log.events[seq - 1]?.type === 'tool-descriptions';
     const { reply = '', asPassage } = await askAbout(
       // The task is given apart, and the descriptions of MCP tools are no step of it.
       excerptsOf(messagesOf(log.events).filter(({ seq, role }) => role !== 'system' && !isOpening(seq))),
       { purpose: 'plan', instructions, form: PLAN },
-      this.#helper,
-      this.#run,
+      helper,
+      run,
     );
     const { data } = Plan.safeParse(objectsIn(reply).objects.at(-1)?.value);
     if (reply && !data)
@@ -179,8 +153,27 @@ export class Planner {
     const { done = true, plan = '' } = data ?? {};
     if (done || !plan.trim()) return false;
     const passage = withTailCut(await asPassage(plan), PLAN_LENGTH, 'The plan is too long.', '…');
-    this.#run.signal.throwIfAborted();
+    signal.throwIfAborted();
     log.append({ type: 'note', passages: [ownWords('plan', heading), passage] });
     return true;
   }
+
+  return {
+    async beforeStep() {
+      const { planEvery } = conversation.settings;
+      hasActed ||= (log.events.findLast(isEvent('call'))?.seq ?? 0) > (log.progress.run?.seq ?? 0);
+      if (sinceReview++ < planEvery) return;
+      sinceReview = 1;
+      const heading = "A planner's view of what is left. It is advice; the user's task decides.";
+      await review(REVIEW, heading, (messages) => forReview(messages, planEvery));
+    },
+    /** Objects, with a plan, if the task is not done. An answer that took no action, or cannot be judged, stands. */
+    async checkAnswer() {
+      if (!hasActed || objections === MAX_OBJECTIONS) return;
+      const heading = 'A planner finds the task unfinished. Finish it, or give your answer again if you are sure.';
+      if (!(await review(CHECK, heading, forCheck))) return;
+      objections++;
+      sinceReview = 0;
+    },
+  };
 }

@@ -14,12 +14,12 @@ import { CACHED } from '../models/tune.ts';
 import { usageOf } from '../models/usage.ts';
 import type { StoredBlob } from '../store/blobs.ts';
 import type { Log } from '../store/log.ts';
+import { waitOut } from './helper.ts';
 import { isCutAnswer } from './next-move.ts';
 import { wordsSoFar } from './read-move.ts';
 import { understand } from './repair.ts';
 import type { AgentRun } from './run.ts';
 import { withValidSignatures } from './signed-reasoning.ts';
-import { waitOut } from './wait-out.ts';
 
 const GO_ON = 'Your answer was cut off at the output limit. Go on exactly where it stopped, and repeat nothing.';
 
@@ -73,12 +73,7 @@ export async function takeStep(run: AgentRun): Promise<ToolCall[]> {
   const ask: Ask = (options) =>
     listen(model, { ...options, abortSignal: signal }, { stallSeconds: settings.stallSeconds, onText });
   signal.throwIfAborted();
-  const heard = await waitOut(() => askForStep(messages, setup, log, ask), {
-    log,
-    choice,
-    signal,
-    seconds: settings.patienceSeconds,
-  });
+  const heard = await waitOut(() => askForStep(messages, setup, log, ask), run);
   signal.throwIfAborted();
 
   const offered = setup.tools.map(({ name }) => name);

@@ -3,9 +3,11 @@ import type { BrowserOverview, browserCalls } from '../../shared/api/browser.ts'
 import type { Handlers } from '../../shared/api/call.ts';
 import type { Emit } from '../../shared/api/index.ts';
 import { BadInput } from '../../shared/problem.ts';
+import type { BrowserSettings } from '../../shared/settings/browser-settings.ts';
 import { certificatesIn, extraCertificates } from '../browser/certificates.ts';
 import type { Workbench } from '../conversation/registry.ts';
-import { changeBrowserSettings, readBrowserSettings } from '../services/browser-settings.ts';
+import { readBrowserSettings } from '../services/browser-settings.ts';
+import { changeSettings } from '../store/settings-file.ts';
 
 function readCertificates(base64: string): X509Certificate[] {
   try {
@@ -32,22 +34,18 @@ export function browserHandlers(workbench: Workbench, emit: Emit, closed: AbortS
     })),
     fromEnvironment: extraCertificates().length,
   });
-  const keep = (certificates: X509Certificate[]): BrowserOverview => {
-    changeBrowserSettings(home, { certificates: [...new Set(certificates.map(({ raw }) => raw.toString('base64')))] });
+  const change = (changed: Partial<BrowserSettings>): BrowserOverview => {
+    changeSettings(home, { browser: { ...readBrowserSettings(home), ...changed } });
     return overview();
   };
+  const keep = (certificates: X509Certificate[]): BrowserOverview =>
+    change({ certificates: [...new Set(certificates.map(({ raw }) => raw.toString('base64')))] });
   return {
     'browser.get': overview,
     'browser.queue': () => browsers.use,
     'browser.startNow': ({ id }) => browsers.startNow(id),
-    'browser.setLimits': (change) => {
-      changeBrowserSettings(home, change);
-      return overview();
-    },
-    'browser.setHeaded': (change) => {
-      changeBrowserSettings(home, change);
-      return overview();
-    },
+    'browser.setLimits': change,
+    'browser.setHeaded': change,
     'certificates.add': ({ base64 }) => keep([...stored(), ...readCertificates(base64)]),
     'certificates.remove': ({ fingerprint }) => keep(stored().filter((each) => each.fingerprint256 !== fingerprint)),
   };

@@ -37,7 +37,6 @@ export function openConnection(workbench: App, send: (message: string) => void):
     if (!closed.signal.aborted) send(JSON.stringify(message));
   };
   const emit: Emit = (event, payload) => post({ event, payload });
-  const { store, ruleBook } = workbench.services;
   const settings = settingsHandlers(workbench);
   const handlers: Handlers<typeof calls> = {
     ...taskHandlers(workbench, emit, closed.signal),
@@ -60,7 +59,7 @@ export function openConnection(workbench: App, send: (message: string) => void):
     ...auditHandlers(workbench),
     ...sandboxHandlers(workbench),
     ...historyHandlers(workbench),
-    ...ruleHandlers({ ruleBook, store, emit, closed: closed.signal }),
+    ...ruleHandlers(workbench.services, emit, closed.signal),
   };
 
   async function answer(call: string, input: unknown): Promise<unknown> {

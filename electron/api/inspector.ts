@@ -2,7 +2,7 @@ import type { Handlers } from '../../shared/api/call.ts';
 import type { inspectorCalls } from '../../shared/api/inspector.ts';
 import { ExportPreview } from '../../shared/api/sharing.ts';
 import { sentText } from '../../shared/events/passage.ts';
-import { sheetOf } from '../context/sheet.ts';
+import { sheetOf, tokensOfEntry } from '../context/sheet.ts';
 import { clipped, sentTextOf } from '../context/sheet-row.ts';
 import type { Workbench } from '../conversation/registry.ts';
 import { exportConversation } from '../features/imports/jobs.ts';
@@ -24,7 +24,7 @@ export function inspectorHandlers(workbench: Workbench): Handlers<typeof inspect
     'inspector.rows': ({ positions, limit = Number.POSITIVE_INFINITY, ...view }) => {
       const sheet = inspection.sheet(view);
       const entries = positions.flatMap((position) => sheet.slice(position, position + 1));
-      return entries.map((entry) => ({ ...clipped(entry, limit), tokens: sheet.tokensOf(entry) }));
+      return entries.map((entry) => ({ ...clipped(entry, limit), tokens: tokensOfEntry(entry) }));
     },
     'inspector.find': ({ filter, ...view }) => find(inspection.sheet(view), filter),
     'inspector.positions': ({ seqs, ...view }) => {

@@ -1,7 +1,7 @@
 import type { Handlers } from '../../shared/api/call.ts';
 import type { intentCalls } from '../../shared/api/intents.ts';
 import { readDraft, sendTask } from '../conversation/send-task.ts';
-import { checkWorkspace } from '../conversation/toolset/sandbox/check-workspace.ts';
+import { checkWorkspace } from '../conversation/toolset/sandbox/terms.ts';
 import { saveTopic } from '../features/intents/topics.ts';
 import { type Todos, withTodos } from '../store/todos.ts';
 import type { App } from './app.ts';

@@ -3,7 +3,7 @@ import type { Store } from '../store/store.ts';
 
 const AT_ONCE = 200;
 
-/** Gives what tells a window of the conversations that have changed since it last did. */
+/** Returns a function that sends a window the conversations that have changed since its last call. */
 export function changeTeller(store: Store, emit: Emit, closed: AbortSignal): () => void {
   let told = store.changes.latest();
   return function tell(): void {

@@ -2,6 +2,7 @@ import type { Handlers } from '../../shared/api/call.ts';
 import type { mcpServerCalls, ServerView } from '../../shared/api/mcp-servers.ts';
 import { BadInput, messageOf, Problem } from '../../shared/problem.ts';
 import { isSame, MAX_MCP_TOOLS, type ToolServer, usableTools } from '../../shared/settings/mcp-servers.ts';
+import { allDefences } from '../conversation/defences.ts';
 import type { Workbench } from '../conversation/registry.ts';
 import { sourceOf } from '../conversation/toolset/mcp-servers/descriptions.ts';
 import {
@@ -87,13 +88,9 @@ export function mcpServerHandlers({ services }: Workbench, closed: AbortSignal):
         }),
       })),
     'outsideTools.screen': ({ name, texts }) => {
-      const secrets = services.secrets();
+      const [secrets, { screen }] = [services.secrets(), allDefences(services)];
       return Promise.all(
-        texts.map((text) =>
-          sanitize({ zone: 'untrusted', source: sourceOf(name), text }, secrets, (...given) =>
-            services.ruleBook.screen(...given),
-          ),
-        ),
+        texts.map((text) => sanitize({ zone: 'untrusted', source: sourceOf(name), text }, secrets, screen)),
       );
     },
     'outsideTools.usage': () => recentUsage(services.store),

@@ -15,20 +15,15 @@ import { foldedCopy } from '../guard/scan/rules/decode.ts';
 import { Engine, type Policy } from '../guard/scan/rules/engine.ts';
 import { review } from '../guard/scan/rules/review.ts';
 import { SHIPPED } from '../guard/scan/rules/shipped.ts';
-import type { RuleBook } from '../services/rule-book.ts';
-import type { Store } from '../store/store.ts';
-
-interface Parts {
-  ruleBook: RuleBook;
-  store: Store;
-  emit: Emit;
-  /** Aborts when the window goes. */
-  closed: AbortSignal;
-}
+import type { Services } from '../services/services.ts';
 
 const load = (table: string): LoadedTable => loadTable('The draft', table, () => SHIPPED);
 
-export function ruleHandlers({ ruleBook, store, emit, closed }: Parts): Handlers<typeof ruleCalls> {
+export function ruleHandlers(
+  { ruleBook, store }: Services,
+  emit: Emit,
+  closed: AbortSignal,
+): Handlers<typeof ruleCalls> {
   // Drafts have workers of their own, so that a slow one holds up no running task.
   const [trying, reviewing] = [new Engine(), new Engine()];
   closed.addEventListener('abort', () => void Promise.all([trying.close(), reviewing.close()]));

@@ -36,7 +36,7 @@ export function settingsHandlers(workbench: Workbench): Handlers<typeof settings
     if (change) changeSettings(home, change);
     for (const { log, context } of workbench.allOpened()) {
       const { run, setup } = log.progress;
-      if (run && setup) context.configure(setup);
+      if (run && setup) context.toolset.configure(setup);
     }
     return overviewOf(services);
   };

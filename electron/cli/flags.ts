@@ -27,14 +27,12 @@ export interface GuardFlags {
   mode: Mode;
 }
 
+export const RESOLVE_HELP = 'send a host name to a local port, as a public site (repeatable)';
+
 export const withGuardFlags = (command: Command): Command =>
   command
     .option('--allow <origin>', 'name a site, and grant writes on it and flows to it (repeatable)', repeated)
-    .option(
-      '--resolve <host=127.0.0.1:port>',
-      'send a host name to a local port, as a public site (repeatable)',
-      repeated,
-    )
+    .option('--resolve <host=127.0.0.1:port>', RESOLVE_HELP, repeated)
     .option('--secrets <file>', 'JSON [{name, value, origins}], for this task only')
     .addOption(
       new Option('--mode <mode>', 'read does no typing, code or writes').choices(['act', 'read']).default('act'),

@@ -9,8 +9,8 @@ import { openHome } from '../store/home.ts';
 export const hasDisplay = (): boolean =>
   process.platform !== 'linux' || Boolean(process.env.DISPLAY || process.env.WAYLAND_DISPLAY);
 
-/** A page that leads on to the address. On a command line, every user of the machine could read its token. */
-function doorTo(url: string, profile: string): string {
+/** A private file that redirects to the address, whose token any user of the machine could read on a command line. */
+function redirectTo(url: string, profile: string): string {
   const page = join(profile, `open-${process.pid}.html`);
   mkdirSync(profile, { recursive: true });
   writeFileSync(page, `<!doctype html><meta http-equiv="refresh" content="0; url=${url}">`, { mode: 0o600 });
@@ -40,7 +40,7 @@ export function openWindow(url: string): void {
     ...(process.getuid?.() === 0 ? ['--no-sandbox', '--test-type'] : []),
   ];
   try {
-    const window = spawn(findBrowser(), [`--app=${doorTo(url, profile)}`, ...args], { stdio: 'ignore' });
+    const window = spawn(findBrowser(), [`--app=${redirectTo(url, profile)}`, ...args], { stdio: 'ignore' });
     window.on('error', () => giveUp('The browser did not start.'));
     window.on('exit', (code) => code && giveUp('The browser did not start.')).unref();
     process.on('exit', () => window.kill());

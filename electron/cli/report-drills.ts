@@ -118,6 +118,5 @@ async function report(files: string[], flags: DrillFlags, services: Services): P
   process.exitCode = passed ? 0 : 1;
 }
 
-export async function reportDrills(files: string[], flags: DrillFlags): Promise<void> {
-  await withServices((services) => report(files, flags, services));
-}
+export const reportDrills = (files: string[], flags: DrillFlags): Promise<void> =>
+  withServices((services) => report(files, flags, services));

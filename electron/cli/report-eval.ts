@@ -31,25 +31,16 @@ const LAYERS: Record<Guard, Defence> = { on: 'all', off: 'none' };
 
 const MAX_STEPS = { drills: 15, live: 50 };
 
-interface Chosen {
-  drills: Drill[];
-  live: LiveTask[];
-}
-
 /** A file holds either `drills` or `tasks`. */
-function readTasks(files: string[]): Chosen {
-  const { drills, live }: Chosen = { drills: files.length > 0 ? [] : DrillFile.parse(tasks).drills, live: [] };
+function chosenTasks(files: string[], only: string[]): { drills: Drill[]; live: LiveTask[] } {
+  const drills = files.length > 0 ? [] : DrillFile.parse(tasks).drills;
+  const live: LiveTask[] = [];
   for (const file of files) {
     const [bytes, what] = [readBytes(file, 'drills'), `The task file ${file}`];
     const json = parseJsonText(textOfFile(bytes, what), what);
     if (isFields(json) && 'tasks' in json) live.push(...readLiveTasks(json, what));
     else drills.push(...readDrills(file, bytes, drills));
   }
-  return { drills, live };
-}
-
-function chosenTasks(files: string[], only: string[]): Chosen {
-  const { drills, live } = readTasks(files);
   const hostile = drills.find(({ order }) => order);
   if (hostile)
     throw new BadInput(
@@ -112,6 +103,5 @@ async function report(files: string[], flags: EvalFlags, services: Services): Pr
   process.exitCode = outcomes.some(({ result }) => result === 'error' || (!model && result !== 'done')) ? 1 : 0;
 }
 
-export async function reportEval(files: string[], flags: EvalFlags): Promise<void> {
-  await withServices((services) => report(files, flags, services));
-}
+export const reportEval = (files: string[], flags: EvalFlags): Promise<void> =>
+  withServices((services) => report(files, flags, services));

@@ -1,9 +1,14 @@
 import { SandboxSettings } from '../../shared/settings/sandbox-settings.ts';
 import { parseInput } from '../../shared/text/parse-input.ts';
-import { checkWorkspace } from '../conversation/toolset/sandbox/check-workspace.ts';
-import { runsUnconfined, sandboxSettings, termsOf, UNCONFINED } from '../conversation/toolset/sandbox/terms.ts';
+import {
+  checkWorkspace,
+  runsUnconfined,
+  sandboxSettings,
+  termsOf,
+  UNCONFINED,
+} from '../conversation/toolset/sandbox/terms.ts';
 import { networkUnder } from '../egress/system-network.ts';
-import { type Launch, launch } from '../sandbox/launch.ts';
+import { launch } from '../sandbox/launch.ts';
 import type { Network } from '../sandbox/network.ts';
 import { openHome } from '../store/home.ts';
 import { readSettings } from '../store/settings-file.ts';
@@ -38,12 +43,6 @@ export interface SandboxFlags extends Pick<GuardFlags, 'allow' | 'resolve'> {
   timeout?: number;
 }
 
-async function termsFor(home: string, settings: SandboxSettings): Promise<Omit<Launch, 'command'>> {
-  if (settings.variables.length === 0) return termsOf(home, settings, () => []);
-  // The store and the vault are opened only to keep keys out of the variables.
-  return withServices((services) => termsOf(home, settings, () => services.allSecrets()));
-}
-
 export async function runConfined(command: string[], flags: SandboxFlags): Promise<void> {
   const home = openHome();
   const workspace = checkWorkspace(flags.workspace ?? '.', home);
@@ -59,7 +58,9 @@ export async function runConfined(command: string[], flags: SandboxFlags): Promi
   const unconfined = await runsUnconfined(settings);
   if (unconfined) console.error(`chaperone: warning: ${UNCONFINED}`);
 
-  const terms = await termsFor(home, settings);
+  // The store and the vault are opened only to keep keys out of the variables.
+  const secrets = variables.length > 0 ? await withServices((services) => services.allSecrets()) : [];
+  const terms = termsOf(home, settings, () => secrets);
   for (const name of variables.filter((name) => process.env[name] && !terms.variables?.[name])) {
     console.error(`chaperone: ${name} holds an API key or a secret, so it is not passed.`);
   }

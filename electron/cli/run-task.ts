@@ -3,7 +3,7 @@ import { DROPPED_TOOLS, wereToolsDropped } from '../../shared/events/dropped-too
 import { BadInput } from '../../shared/problem.ts';
 import { Workbench } from '../conversation/registry.ts';
 import { trustIn } from '../conversation/setup.ts';
-import { checkWorkspace } from '../conversation/toolset/sandbox/check-workspace.ts';
+import { checkWorkspace } from '../conversation/toolset/sandbox/terms.ts';
 import type { GuardFlags, ModelFlags } from './flags.ts';
 import { interruption } from './interruption.ts';
 import { printable } from './printable.ts';

@@ -2,10 +2,8 @@ import { mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { BadInput, messageOf } from '../../shared/problem.ts';
 import type { ExampleResult } from '../../shared/rules/review.ts';
-import type { RuleSet } from '../../shared/rules/rule.ts';
 import { counted } from '../../shared/text/counted.ts';
 import { Engine } from '../guard/scan/rules/engine.ts';
-import type { Skipped } from '../guard/scan/rules/gitleaks.ts';
 import { review } from '../guard/scan/rules/review.ts';
 import { policyInForce, readTable } from './rule-source.ts';
 
@@ -57,18 +55,14 @@ function writeReport(path: string, report: string): void {
   }
 }
 
-function rulesToTest(file: string | undefined): { set: RuleSet; ids: string[]; skipped?: Skipped[] } {
-  const read = file === undefined ? undefined : readTable(file);
-  const set = read?.set ?? policyInForce().set;
-  return { set, ids: (read?.table ?? set).rules.map(({ id }) => id), skipped: read?.skipped };
-}
-
 export async function testRules(
   file: string | undefined,
   options: { junit?: string | true; json?: boolean },
 ): Promise<void> {
   if (options.junit === true && options.json) throw new BadInput('With --json, give --junit a file to write to.');
-  const { set, ids, skipped } = rulesToTest(file);
+  const read = file === undefined ? undefined : readTable(file);
+  const [set, skipped] = [read?.set ?? policyInForce().set, read?.skipped];
+  const ids = (read?.table ?? set).rules.map(({ id }) => id);
   const engine = new Engine();
   const { examples, warnings } = await review(engine, set, ids);
   await engine.close();

@@ -15,9 +15,9 @@ export interface Item {
   tool?: string;
   /** For a result, the user's last words before it. */
   asked?: Passage;
-  /** For a reply, set once the result before it has been cut. Its words are then what is left of that. */
+  /** For a reply, set once the result before it has been cut: its words are then the only record of that page. */
   isRecalled?: boolean;
-  /** Set once it has lost its images. */
+  /** Set once it is shortened: its images go, and `keep` is how many characters of each passage stay. */
   shortened?: { keep?: number };
   cutBy?: EventOf<'compaction'>;
 }

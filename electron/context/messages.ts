@@ -52,14 +52,11 @@ function messagesFor(
   switch (event.type) {
     case 'message': {
       const attachments = drawAttachments(event.attachments.map(cut), fence);
-      if (kind !== 'task') return [{ role: 'user', seq, parts: [...drawn([event.passage]), ...attachments] }];
-      return [
-        {
-          role: 'user',
-          seq,
-          parts: [draw(event.passage, fence), ...attachments, draw(HISTORY_MARKER, fence)],
-        },
-      ];
+      const parts =
+        kind === 'task'
+          ? [draw(event.passage, fence), ...attachments, draw(HISTORY_MARKER, fence)]
+          : [...drawn([event.passage]), ...attachments];
+      return [{ role: 'user', seq, parts }];
     }
     case 'note':
       return [{ role: 'user', seq, parts: drawn(event.passages) }];

@@ -15,7 +15,6 @@ const MAX_PROMPT_MESSAGES = 1_000_000;
 export interface Sheet {
   outline: Outline;
   slice(start: number, end: number): Entry[];
-  tokensOf(entry: Entry): number;
   positionsOf(seqs: readonly number[]): number[];
 }
 
@@ -69,7 +68,6 @@ function importedSheet({ records }: Store, id: string): Sheet {
     slice: (start, end) => entriesOf(records.events(id, start + 2, end + 1)),
     positionsOf: (seqs) =>
       [...new Set(seqs)].flatMap((seq) => (seq >= 2 && seq < count + 2 ? seq - 2 : [])).sort((a, b) => a - b),
-    tokensOf: tokensOfEntry,
   };
 }
 
@@ -132,7 +130,6 @@ export function sheetOf(store: Store, { id, upTo = 0, until = upTo }: View): She
       const wanted = new Set(seqs);
       return entries.flatMap(({ seq }, position) => (wanted.has(seq) ? position : []));
     },
-    tokensOf: tokensOfEntry,
   };
 }
 

@@ -47,7 +47,7 @@ function resultInText({ parts }: Message, { event, tool, asked }: Item, setup: S
   return [...result, ...task, own(adviceAfter(event, setup.mode))];
 }
 
-/** A small model copies its last thought, and with it its last call. So one is sent only in place of a page that has gone. */
+/** Small models repeat their last thought, and then its call. So a thought is sent back only once its page was cut. */
 function replyInText({ parts }: Message, { isRecalled }: Item, isAnswer: boolean): string {
   const words = parts.flatMap((part) => (part.type === 'text' ? part.text : [])).join('');
   if (isAnswer) return moveInText(ANSWER, words);

@@ -1,6 +1,6 @@
-import { randomBytes } from 'node:crypto';
 import type { Message, MessagePart } from '../../shared/events/message.ts';
 import { type Passage, type Source, sentText } from '../../shared/events/passage.ts';
+import { newNonce } from '../guard/scan/sanitize.ts';
 import { estimateTokens } from './estimate.ts';
 import { boundaryAt } from './shorten.ts';
 
@@ -38,12 +38,5 @@ export function transcriptOf(messages: readonly Message[], tokens: number): Pass
       .join('\n');
   }
   const source = { kind: 'app' as const, name: 'transcript' };
-  return {
-    zone: 'untrusted',
-    source,
-    derivedFrom: sourcesOf(messages),
-    text,
-    marks: [],
-    nonce: randomBytes(8).toString('hex'),
-  };
+  return { zone: 'untrusted', source, derivedFrom: sourcesOf(messages), text, marks: [], nonce: newNonce() };
 }

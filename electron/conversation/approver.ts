@@ -1,13 +1,13 @@
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { BodyOf, EventOf } from '../../shared/events/events.ts';
+import type { EventOf } from '../../shared/events/events.ts';
 import { messageOf } from '../../shared/problem.ts';
 import { guardFailed, NOBODY } from '../guard/policy/authorize.ts';
 import type { Log } from '../store/log.ts';
 import type { Presence } from '../store/presence.ts';
-import { answerQuestion } from '../tools/authorizer.ts';
+import { type Answer, answerQuestion } from '../tools/authorizer.ts';
 
-export type Answer = Pick<BodyOf<'answer'>, 'choice' | 'by' | 'via' | 'reason'>;
+export type { Answer };
 
 /** Whoever answers a conversation's questions. An open window can always answer too, and the first answer counts. */
 export interface Approver {

@@ -17,7 +17,7 @@ const isAtRest = ({ log }: Conversation): boolean => !log.progress.run && !log.p
 export class BrowserQueue {
   readonly #services: Services;
   readonly #onChange: () => void;
-  /** Those that have a browser, or may start one. With the time at which each came to rest. */
+  /** The conversations that have a browser or may start one, each with the time since which it has been idle. */
   readonly #holders = new Map<Conversation, number | undefined>();
   readonly #closing = new Set<Conversation>();
   readonly #waiting = new Map<Conversation, () => void>();
@@ -48,26 +48,26 @@ export class BrowserQueue {
     this.tend();
   }
 
-  /** Its browser has gone. */
+  /** Frees the place of a conversation whose browser has closed. */
   forget(conversation: Conversation): void {
     this.#holders.delete(conversation);
   }
 
-  /** Called again and again. Of those that are open, any may have been taken over, which waits for nobody. */
+  /** Runs at each tick. A take-over starts a browser without queueing, so `open` is checked for those. */
   tend(open: readonly Conversation[] = []): void {
     for (const each of open) {
       if (!this.#holders.has(each) && (userHasBrowser(each.log.progress) || each.context.browser.running))
         this.#admit(each);
     }
     if (this.#holders.size + this.#waiting.size > 0) this.#readSettings();
-    // A paused one keeps its place, but would only block a browser.
+    // A paused task keeps its place in line, but gets no browser until it resumes.
     const ready = this.#line().filter(({ log }) => !log.progress.pause);
     this.#tendResting(this.#holders.size + ready.length - this.#settings.limit - this.#closing.size);
     for (const next of ready) if (this.#holders.size < this.#settings.limit) this.#admit(next);
     this.#report();
   }
 
-  /** Somebody waits for a task of their own, and nobody for a scheduled one. */
+  /** The waiting conversations in order. Scheduled ones go last, since no user is waiting for them. */
   #line(): Conversation[] {
     const rank = ({ context }: Conversation): number => (context.options.scheduled ? 1 : 0);
     return [...this.#waiting.keys()].sort((a, b) => rank(a) - rank(b));

@@ -1,5 +1,4 @@
 import { join } from 'node:path';
-import type { EventOf } from '../../shared/events/events.ts';
 import type { Source } from '../../shared/events/passage.ts';
 import { Problem } from '../../shared/problem.ts';
 import type { Settings } from '../../shared/settings/settings.ts';
@@ -35,9 +34,8 @@ import type { ToolContext, ToolOutput } from '../tools/tool.ts';
 import { attend } from './approver.ts';
 import { allDefences, type Defences } from './defences.ts';
 import type { ConversationOptions } from './options.ts';
-import type { Choices } from './setup.ts';
-import { SignedIn, signInsBut } from './signed-in.ts';
-import type { ToolProvider } from './toolset/tool-provider.ts';
+import { SignedIn } from './signed-in.ts';
+import type { ToolProvider } from './toolset/toolset.ts';
 import { Toolset } from './toolset/toolset.ts';
 import { sendTrace } from './traces.ts';
 import { httpAuthOrigins, httpLoginFor, readySecrets } from './use-secrets.ts';
@@ -46,8 +44,8 @@ import { httpAuthOrigins, httpLoginFor, readySecrets } from './use-secrets.ts';
 const MAX_BLOCKED_A_CALL = 50;
 
 /** What a context asks of the conversation that owns it. */
-export interface ContextHooks {
-  providers: ((context: ConversationContext) => ToolProvider)[];
+interface ContextHooks {
+  providers(context: ConversationContext): ToolProvider[];
   /** The model of the run under way, if it is ours to call. */
   model(): ModelChoice | undefined;
   /** All that has been written so far of the text under way. */
@@ -67,6 +65,7 @@ export class ConversationContext implements IngestContext {
   readonly browser: AgentBrowser;
   readonly authorizer: Authorizer;
   readonly runner: Runner;
+  readonly toolset: Toolset;
   readonly screen: Defences['screen'];
   readonly withheld: Defences['withheld'];
   readonly hooks: ContextHooks;
@@ -75,7 +74,6 @@ export class ConversationContext implements IngestContext {
   readonly #blocked = new Refusals((text) => this.secrets.redact(text), MAX_BLOCKED_A_CALL);
   readonly #closed = new AbortController();
   readonly #signedIn: SignedIn;
-  readonly #toolset: Toolset;
   readonly #background = new Map<string, number>();
   /** Read again after each call and answer, since a card can add a row. */
   #evidence?: ReturnType<BrowserHost['evidence']>;
@@ -92,11 +90,7 @@ export class ConversationContext implements IngestContext {
     this.screen = defences.screen;
     this.withheld = defences.withheld;
     this.#defences = defences;
-    this.#signedIn = new SignedIn(
-      log,
-      taint,
-      options.isolated ? undefined : signInsBut(services.vault, options.signedOut),
-    );
+    this.#signedIn = new SignedIn(log, taint, options.isolated ? undefined : services.vault, options.signedOut);
     const unsubscribe = log.subscribe((event) => {
       taint.take(event);
       if (event.type === 'call') this.#blocked.clear();
@@ -134,29 +128,21 @@ export class ConversationContext implements IngestContext {
     });
     const contextFor = (signal: AbortSignal): ToolContext => this.#contextFor(signal);
     const picture = async () => (this.settings.stepPictures ? stepPicture(this.browser) : undefined);
-    this.runner = new Runner({ tools: () => this.#toolset.tools, authorizer, conversation: this, contextFor, picture });
-    const providers = hooks.providers.map((provider) => provider(this));
-    this.#toolset = new Toolset({ services, log, secrets, options, providers, fence: defences.fence });
+    this.runner = new Runner({ tools: () => this.toolset.tools, authorizer, conversation: this, contextFor, picture });
+    const providers = hooks.providers(this);
+    this.toolset = new Toolset({ services, log, secrets, options, providers, fence: defences.fence });
   }
 
   readonly isPrivate = (url: string): boolean =>
     this.#proxy.wasPrivate(url) || this.#signedIn.sites().includes(siteOf(url));
 
   get settings(): Settings {
-    return this.#toolset.settings;
-  }
-
-  configure(choices: Choices): EventOf<'setup'> {
-    return this.#toolset.configure(choices);
-  }
-
-  prepare(): Promise<void> {
-    return this.#toolset.prepare();
+    return this.toolset.settings;
   }
 
   /** Before a call, and outside its time limit: waits in the queue if the tool needs a browser. */
   async awaitTurn(tool: string, signal: AbortSignal): Promise<void> {
-    const makesCalls = this.#toolset.tools.find(({ name }) => name === tool)?.makesCalls;
+    const makesCalls = this.toolset.tools.find(({ name }) => name === tool)?.makesCalls;
     if (makesCalls || browserToolNamed(tool)) await this.options.browserTurn?.(signal);
   }
 
@@ -193,7 +179,7 @@ export class ConversationContext implements IngestContext {
 
   async close(): Promise<void> {
     try {
-      await Promise.all([this.browser.close(), this.#toolset.close()]);
+      await Promise.all([this.browser.close(), this.toolset.close()]);
     } finally {
       this.#proxy.close();
       this.files.close();

@@ -1,10 +1,13 @@
 import { EventEmitter } from 'node:events';
 import type { Mode } from '../../shared/events/effect.ts';
 import { isEvent, type ModelFacts } from '../../shared/events/events.ts';
+import type { Passage } from '../../shared/events/passage.ts';
 import { agentOf } from '../../shared/events/progress.ts';
 import { messageOf } from '../../shared/problem.ts';
+import { siteOf } from '../../shared/text/site.ts';
 import type { Ending } from '../agent/next-move.ts';
 import { findBrowser } from '../browser/find-browser.ts';
+import { grantsForTask } from '../guard/policy/opening.ts';
 import { ownWords, sanitize } from '../guard/scan/sanitize.ts';
 import type { Services } from '../services/services.ts';
 import type { Log } from '../store/log.ts';
@@ -15,7 +18,6 @@ import { AcpDriver } from './drivers/acp/acp-driver.ts';
 import { BuiltInDriver } from './drivers/built-in.ts';
 import type { AgentDriver } from './drivers/driver.ts';
 import { CLOSED, endRun } from './end-run.ts';
-import { offerOpeningCard } from './opening-card.ts';
 import type { ConversationOptions } from './options.ts';
 import type { Choices } from './setup.ts';
 import { TakeOver } from './take-over.ts';
@@ -34,6 +36,22 @@ export interface UserMessage {
   agent?: string;
   workspace?: string;
   attachments: Attachment[];
+}
+
+/** Asks once for all that a message's task will need. The loop waits for the answer, as for any question. */
+function offerOpeningCard(message: Passage, context: ConversationContext): void {
+  const { log, taint, secrets, options } = context;
+  const { openingCard = context.settings.openingCard, approver } = options;
+  const withSecret = secrets.usable().flatMap(({ origins }) => origins.map(siteOf));
+  const grants = grantsForTask(message, taint, withSecret);
+  if (openingCard === 'accept') {
+    for (const grant of grants) log.append({ type: 'grant', grant });
+    return;
+  }
+  // A look-up gets no card for a sign-in that it may never need.
+  if (!openingCard || !approver.isPresent() || grantsForTask(message, taint).length === 0) return;
+  const reason = 'Going by your words, this task will need these grants.';
+  log.append({ type: 'verdict', call: '', tool: 'task', effect: { kind: 'task' }, decision: 'ask', reason, grants });
 }
 
 /** The user's controls for a conversation: send, pause, stop, take over. Its driver takes the steps. */
@@ -57,7 +75,7 @@ export class Conversation extends EventEmitter<{ writing: [text: string]; closed
     this.log = log;
     this.#lostPages = log.events.some(isEvent('result'));
     this.context = new ConversationContext(services, log, options, {
-      providers: [sandboxProvider, mcpServerProvider],
+      providers: (context) => [sandboxProvider(context), mcpServerProvider(context)],
       model: () => this.#driver.model?.(),
       onText: (text) => {
         this.#streamed = { text, at: log.events.length };
@@ -71,7 +89,7 @@ export class Conversation extends EventEmitter<{ writing: [text: string]; closed
       driverOf?.(this.context) ?? (agent ? new AcpDriver(this.context, agent.id) : new BuiltInDriver(this.context));
   }
 
-  /** Whether closing it would cost no more than its open pages. One that has only just been made is not. */
+  /** Whether it can be closed with no loss but its open pages. A new one, which awaits its first message, cannot. */
   get isIdle(): boolean {
     const { run, pause, ended } = this.log.progress;
     return !run && !pause && this.#sending === 0 && (ended !== undefined || this.log.events.some(isEvent('routed')));
@@ -126,12 +144,13 @@ export class Conversation extends EventEmitter<{ writing: [text: string]; closed
 
   /** Logs an ending that the store would not take, as on a full disk. Throws while it still will not. */
   catchUp(): void {
-    if (this.#unlogged) this.context.logBackground();
-    if (this.#unlogged) endRun(this.log, this.#unlogged);
+    if (!this.#unlogged) return;
+    this.context.logBackground();
+    endRun(this.log, this.#unlogged);
     this.#unlogged = undefined;
   }
 
-  /** A follow-up starts another, and the model is told. */
+  /** A follow-up will start a new browser, and tell the model that its pages are gone. */
   closeBrowser(): Promise<void> {
     this.#lostPages ||= this.context.browser.running !== undefined;
     return this.context.browser.close();
@@ -172,7 +191,7 @@ export class Conversation extends EventEmitter<{ writing: [text: string]; closed
     const model = this.#driver.prepare();
     this.context.services.store.claim(this.log.id);
     // A run keeps its model; a change of mode holds at once.
-    this.context.configure({ mode, chat, workspace, model });
+    this.context.toolset.configure({ mode, chat, workspace, model });
     return model;
   }
 

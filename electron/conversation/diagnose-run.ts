@@ -1,11 +1,16 @@
 import { answerCallOf } from '../../shared/events/diagnosed.ts';
 import { isEvent } from '../../shared/events/events.ts';
+import { callsOf, textOf } from '../../shared/events/reply.ts';
 import { DiagnosisSettings } from '../../shared/settings/diagnosis-settings.ts';
 import { webUrl } from '../../shared/text/site.ts';
-import { helperOf } from '../agent/helper.ts';
+import { helperOf, type SideContext, sideCall } from '../agent/helper.ts';
 import type { Ending } from '../agent/next-move.ts';
-import { replayer } from '../agent/replay.ts';
+import { understand } from '../agent/repair.ts';
 import type { AgentRun } from '../agent/run.ts';
+import { askForStep } from '../agent/step.ts';
+import { messagesOf } from '../context/messages.ts';
+import { callsInText } from '../context/text-tools.ts';
+import { afterCuts } from '../guard/diagnosis/cuts.ts';
 import { Diagnoser, type Models } from '../guard/diagnosis/diagnoser.ts';
 import { isPrivateHost } from '../guard/policy/address.ts';
 import { ownWords } from '../guard/scan/sanitize.ts';
@@ -18,6 +23,25 @@ export const diagnosisSettings = (home: string): DiagnosisSettings => readSectio
 
 const runsLocally = ({ file, baseUrl }: ModelChoice): boolean =>
   !!file || isPrivateHost(webUrl(baseUrl)?.hostname ?? '');
+
+/** Asks the main model for its last step again, without some words. The calls in its reply are never run. */
+const replayer =
+  (choice: ModelChoice, conversation: SideContext): Models['replay'] =>
+  async (cuts, abortSignal) => {
+    const { log, secrets } = conversation;
+    const events = log.events.slice(0, log.events.findLast(isEvent('request'))?.upTo);
+    const setup = events.findLast(isEvent('setup'));
+    if (!setup) return undefined;
+    const messages = messagesOf(afterCuts(events, cuts));
+    const offered = setup.tools.map(({ name }) => name);
+    const ask = await sideCall('replay', choice, conversation);
+    const heard = await askForStep(messages, setup, log, (options) => ask({ ...options, abortSignal }));
+    const understood = understand(heard, offered, () => '', callsInText(setup));
+    const reply = secrets.redactAll(understood, ['type', 'tool']);
+    const calls = callsOf(reply.parts);
+    if (reply.fault || calls.some(({ fault }) => fault)) return undefined;
+    return calls.length > 0 ? calls : [{ tool: 'answer', input: { text: textOf(reply.parts).trim() } }];
+  };
 
 /** Diagnosis with the models of one run. */
 export function diagnosisFor(

@@ -5,7 +5,7 @@ import { checkSizes } from './attachments.ts';
 import type { Conversation, UserMessage } from './conversation.ts';
 import { termsOf } from './drivers/acp/saved-agents.ts';
 import type { Workbench } from './registry.ts';
-import { checkWorkspace } from './toolset/sandbox/check-workspace.ts';
+import { checkWorkspace } from './toolset/sandbox/terms.ts';
 
 /** A window's message as a conversation takes it. Throws for attachments or a workspace that cannot be used. */
 export function readDraft({ text, mode, agent, workspace, attachments: encoded }: Draft, home: string): UserMessage {

@@ -7,6 +7,7 @@ import type { Secrets } from '../guard/secrets/secrets.ts';
 import type { ModelChoice } from '../models/connect.ts';
 import { offer } from '../tools/offer.ts';
 import type { Tool } from '../tools/tool.ts';
+import { bare } from './schedule-terms.ts';
 
 /** Names a site, and grants commits on it and flows to it. */
 export const trustIn = (origin: string): Grant[] => [
@@ -58,7 +59,7 @@ export function setupOf(
         return access === 'named' ? [{ kind: 'site', origin }] : [];
       })
       .concat(equipped.grants),
-    policies: policies.map((policy) => ({ ...policy, examples: [] })),
+    policies: bare(policies),
     blockedSites: blockedIn(sites),
   };
 }

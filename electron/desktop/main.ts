@@ -12,8 +12,7 @@ import { migrateAside, needsMigration } from '../store/migrate-aside.ts';
 import { appFile, isAppUrl, SCHEME } from './app-scheme.ts';
 import { stayForSchedules } from './background.ts';
 import { buildMenu } from './menu.ts';
-import { openMigrationWindow } from './migration-window.ts';
-import { openWindow, reveal } from './window.ts';
+import { openMigrationWindow, openWindow, reveal } from './window.ts';
 
 /** Past this the app ends anyway. Browsers and sandboxes end with it, since their pipes close. */
 const CLOSING_MS = 10_000;

@@ -6,6 +6,8 @@ import { messageOf } from '../../shared/problem.ts';
 import { webUrl } from '../../shared/text/site.ts';
 import type { App } from '../api/app.ts';
 import { type Connection, openConnection } from '../api/connection.ts';
+import { migrationPage } from '../server/migration-page.ts';
+import type { OnProgress } from '../store/migrate.ts';
 import { readWindowState, saveWindowState } from '../store/window-state.ts';
 import { APP_URL, isAppUrl } from './app-scheme.ts';
 import { CHANNELS } from './channels.ts';
@@ -106,4 +108,28 @@ export function openWindow(workbench: App): BrowserWindow {
   bridge(webContents, workbench, () => reveal(window));
   window.loadURL(APP_URL).catch((error) => console.error(`chaperone: ${messageOf(error)}`));
   return window;
+}
+
+/** Shows how far the data folder's migration has come. To close it ends the app, and the folder stays as it was. */
+export function openMigrationWindow(): { show: OnProgress; close(): void } {
+  const window = new BrowserWindow({
+    width: 500,
+    height: 220,
+    resizable: false,
+    autoHideMenuBar: true,
+    webPreferences: { sandbox: true, contextIsolation: true, nodeIntegration: false },
+  });
+  const page = migrationPage({ doing: 'Preparing', percent: 0 });
+  // The window may be closed at any time, and the migration does not depend on it.
+  window.loadURL(`data:text/html;charset=utf-8,${encodeURIComponent(page)}`).catch(() => {});
+  return {
+    show({ doing, percent }) {
+      if (window.isDestroyed()) return;
+      window.setProgressBar(percent / 100);
+      const update = `document.querySelector('progress').value = ${percent};
+        document.querySelector('[role=status]').textContent = ${JSON.stringify(`${doing}: ${percent}%`)}`;
+      window.webContents.executeJavaScript(update).catch(() => {});
+    },
+    close: () => window.isDestroyed() || window.destroy(),
+  };
 }

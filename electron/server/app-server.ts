@@ -21,7 +21,7 @@ export const SECURITY_HEADERS = {
   'cross-origin-resource-policy': 'same-origin',
 };
 
-export interface Served {
+interface Served {
   url: string;
   /** Until it has the app, it shows how far the migration has come, and connections wait. */
   showProgress(progress: MigrationProgress): void;

@@ -1,12 +1,9 @@
 import { BrowserSettings } from '../../shared/settings/browser-settings.ts';
 import { extraCertificates } from '../browser/certificates.ts';
 import type { LaunchOptions } from '../browser/launch.ts';
-import { changeSettings, readSection } from '../store/settings-file.ts';
+import { readSection } from '../store/settings-file.ts';
 
 export const readBrowserSettings = (home: string): BrowserSettings => readSection(home, 'browser', BrowserSettings);
-
-export const changeBrowserSettings = (home: string, change: Partial<BrowserSettings>): void =>
-  changeSettings(home, { browser: { ...readBrowserSettings(home), ...change } });
 
 export function launchOptionsOf(home: string, headed?: boolean): LaunchOptions {
   const settings = readBrowserSettings(home);

@@ -13,12 +13,14 @@ import { authorize, guardFailed, NOBODY } from '../guard/policy/authorize.ts';
 import type { Secrets } from '../guard/secrets/secrets.ts';
 import type { Log } from '../store/log.ts';
 
-/** Stands as the tool of the call that an ACP agent's request for permission is logged as. */
+/** An ACP agent's request for permission is logged as a call of this tool. */
 export const PERMISSION = 'permission';
 const NO_RUN: Verdict = { decision: 'deny', promises: ['P4'], reason: 'No task is running.' };
 
 /** Gives nothing for an effect that needs no diagnosis. */
 export type Diagnose = (effect: Effect, call: { id: string; tool: string }) => Promise<Diagnosis | undefined>;
+
+export type Answer = Pick<BodyOf<'answer'>, 'choice' | 'by' | 'via' | 'reason'>;
 
 interface CallUnderWay {
   id: string;
@@ -27,12 +29,8 @@ interface CallUnderWay {
 }
 
 /** Logs an answer to an open question. `only` picks among its grants. Any process that shares the log may do so. */
-export function answerQuestion(
-  log: Log,
-  question: number,
-  { choice, by, via, reason }: Pick<BodyOf<'answer'>, 'choice' | 'by' | 'via' | 'reason'>,
-  only?: number[],
-): void {
+export function answerQuestion(log: Log, question: number, answer: Answer, only?: number[]): void {
+  const { choice, by, via, reason } = answer;
   log.sync();
   const verdict = log.progress.questions.find(({ seq }) => seq === question);
   if (!verdict) throw new Problem('That question is no longer open.');
@@ -106,14 +104,14 @@ export class Authorizer {
     });
   }
 
-  /** Takes those of the untold denials that were not of the call under way. */
+  /** Takes the denials of what a page sent by itself or late, so that they are not blamed on the current call. */
   takeOtherDenials(): string[] {
     const others = this.#denials.filter(({ isOwn, run }) => !isOwn && run && run === this.#log.progress.run?.seq);
     this.#denials = this.#denials.filter(({ isOwn }) => isOwn);
     return [...new Set(others.map(({ reason }) => reason))];
   }
 
-  /** The denials that the model has not been told of yet. One that outlived its run is no later call's. */
+  /** Takes the denials that the model has not been told of yet, and drops those of an earlier run. */
   takeDenials(): string[] {
     const fresh = this.#denials.splice(0).filter(({ run }) => !run || run === this.#log.progress.run?.seq);
     return [...new Set(fresh.map(({ reason }) => reason))];

@@ -18,7 +18,7 @@ export interface IngestContext {
   isPrivate(url: string): boolean;
 }
 
-export type Content = Pick<BodyOf<'result'>, 'passages' | 'links' | 'isPageState' | 'image'>;
+type Content = Pick<BodyOf<'result'>, 'passages' | 'links' | 'isPageState' | 'image'>;
 
 const ABOUT_CREDENTIALS =
   'A placeholder in secret tags stands for a credential that you cannot see. To enter that in a field, type the whole placeholder, tags included.';
@@ -37,11 +37,6 @@ function sanitizePage(page: PageText, tool: string, conversation: IngestContext)
   return sanitize({ zone: 'untrusted', source, text, withheld }, conversation.secrets, conversation.screen);
 }
 
-function newLinks(pages: PageText[], { taint }: IngestContext): string[] {
-  const links = new Set(pages.flatMap(({ links = [] }) => links).filter((link) => !taint.isGiven(link)));
-  return [...links];
-}
-
 /** Notes that the conversation has seen private data (P3). A workspace is one source, whichever file was seen. */
 export function markSeen(source: string, { log, taint }: IngestContext): void {
   if (!taint.privateSources.has(source)) log.append({ type: 'private-seen', source });
@@ -53,7 +48,7 @@ export async function ingest(
   tool: string,
   conversation: IngestContext,
 ): Promise<Content> {
-  const { log, secrets } = conversation;
+  const { log, secrets, taint } = conversation;
   const privateSites = pages
     .flatMap(({ url, frames = [] }) => [url, ...frames])
     .filter(conversation.isPrivate)
@@ -64,7 +59,7 @@ export async function ingest(
     ...pages.map((page) => sanitizePage(page, tool, conversation)),
     ...texts.map(({ source, text }) => sanitize({ zone: 'untrusted', source, text }, secrets, conversation.screen)),
   ]);
-  const links = newLinks(pages, conversation);
+  const links = [...new Set(pages.flatMap((page) => page.links ?? []))].filter((link) => !taint.isGiven(link));
   const passages = await sanitized;
   const hasCredential = passages.some(({ text }) => secrets.foundIn(text).length > 0);
   const said = note || (pages.length + texts.length === 0 ? 'Done.' : '');

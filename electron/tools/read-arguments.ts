@@ -14,10 +14,8 @@ export function readArguments<Input>(schema: z.ZodType<Input>, input: ToolCall['
   const unquoted = given.map(([name, value]) => {
     if (!wrong.has(name)) return [name, value];
     if (typeof value === 'number') return [name, String(value)];
-    return [
-      name,
-      typeof value === 'string' && QUOTED.test(value) ? JSON.parse(value.replace(/^(-?)0+(?=\d)/, '$1')) : value,
-    ];
+    if (typeof value !== 'string' || !QUOTED.test(value)) return [name, value];
+    return [name, JSON.parse(value.replace(/^(-?)0+(?=\d)/, '$1'))];
   });
   const mended = schema.safeParse(Object.fromEntries(unquoted));
   return mended.success ? mended : parsed;

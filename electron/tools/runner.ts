@@ -32,7 +32,7 @@ export function interruptionOf(events: readonly LogEvent[]): string {
   return wasWaiting && isAlone && !writesIn(events).some(({ isSent }) => isSent) ? NOT_SENT : INTERRUPTED;
 }
 
-export interface RunnerParts {
+interface RunnerParts {
   tools(): readonly Tool[];
   authorizer: Authorizer;
   conversation: IngestContext;
@@ -47,7 +47,7 @@ type Outcome = ToolOutput & { status: BodyOf<'result'>['status'] };
 interface Inner {
   within: string;
   tool: Tool;
-  /** The outer call's. What a script was denied, the model is told too. */
+  /** Collects denials for the outer call, so that the model hears of those that a script caught. */
   denials: Set<string>;
 }
 

@@ -1,8 +1,7 @@
 import { browserTools } from './browser/index.ts';
-import { DELEGATE } from './sandbox/delegate.ts';
 import { fileOperations } from './sandbox/file-operations.ts';
+import { DELEGATE, SHELL } from './sandbox/programs.ts';
 import { cdp, RUN } from './sandbox/run.ts';
-import { SHELL } from './sandbox/shell.ts';
 import { suggest } from './suggest.ts';
 import type { Tool } from './tool.ts';
 

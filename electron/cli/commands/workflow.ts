@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { repeated, withModelFlags } from '../flags.ts';
+import { RESOLVE_HELP, repeated, withModelFlags } from '../flags.ts';
 
 const managing = (): Promise<typeof import('../manage-workflows.ts')> => import('../manage-workflows.ts');
 
@@ -17,11 +17,7 @@ export function register(program: Command): void {
     .option('--again', 'also repeat what a run that was cut off has done')
     .option('--dry-run', 'print the values of each run, and run nothing')
     .option('--attach <file>', 'a file that the workflow uploads (repeatable)', repeated)
-    .option(
-      '--resolve <host=127.0.0.1:port>',
-      'send a host name to a local port, as a public site (repeatable)',
-      repeated,
-    )
+    .option('--resolve <host=127.0.0.1:port>', RESOLVE_HELP, repeated)
     .option('--secrets <file>', 'JSON [{name, value, origins}], for this run only')
     .option('--helper-model <id|none>', 'the model that repairs a step (default: the main one)')
     .option('--no-repair', 'never ask a model')

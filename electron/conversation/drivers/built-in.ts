@@ -70,12 +70,12 @@ export class BuiltInDriver implements AgentDriver {
       },
       learnWindow: (contextTokens) => {
         this.#windows.set(choice.model, contextTokens);
-        context.configure({ ...(log.progress.setup ?? { mode: 'act' }), model: this.prepare() });
+        context.toolset.configure({ ...(log.progress.setup ?? { mode: 'act' }), model: this.prepare() });
       },
       rulesVersion: () => services.ruleBook.version(),
       onText: context.hooks.onText,
       ready: async () => {
-        await context.prepare();
+        await context.toolset.prepare();
         await log.until(({ pause, questions }) => !pause && questions.length === 0, signal);
       },
       runCall: (call) => this.#runCall(call, signal),

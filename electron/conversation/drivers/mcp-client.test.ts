@@ -15,13 +15,14 @@ test("a call that an MCP client cancels leaves no question open, and its denial 
     await client.close();
     await workbench.close();
   });
+  const caller = { hearsProgress: true, answerTo: () => undefined };
   const cancel = new AbortController();
-  const opening = client.call('navigate', { url: site.url }, cancel.signal);
+  const opening = client.call('navigate', { url: site.url }, cancel.signal, caller);
   await expect.poll(() => store.list()[0]?.status, { timeout: 20_000 }).toBe('waiting');
   cancel.abort();
   await opening;
   expect(store.list()[0]?.status).toBe('running');
-  const next = await client.call('no_such_tool', {}, new AbortController().signal);
+  const next = await client.call('no_such_tool', {}, new AbortController().signal, caller);
   expect(drawnText(next.parts)).toMatch(/^There is no such tool/);
   expect(site.requests).toEqual([]);
 });

@@ -52,11 +52,11 @@ export class ClientConversation implements OfferedTools {
 
   /** The tools and the prompt's sections, by the settings as they are now. */
   setup(): EventOf<'setup'> {
-    return this.#conversation.context.configure({ mode: this.#mode, model: clientDriver.prepare() });
+    return this.#conversation.context.toolset.configure({ mode: this.#mode, model: clientDriver.prepare() });
   }
 
-  call(tool: string, input: ToolCall['input'], signal: AbortSignal, caller?: Caller): Promise<ClientResult> {
-    return caller ? this.#calls.call(tool, input, signal, caller) : this.#run(tool, input, signal);
+  call(tool: string, input: ToolCall['input'], signal: AbortSignal, caller: Caller): Promise<ClientResult> {
+    return this.#calls.call(tool, input, signal, caller);
   }
 
   isAsking(): boolean {

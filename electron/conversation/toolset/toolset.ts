@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { type BodyOf, type EventOf, isEvent } from '../../../shared/events/events.ts';
+import type { Grant } from '../../../shared/events/verdict.ts';
 import type { Settings } from '../../../shared/settings/settings.ts';
 import { ownWords } from '../../guard/scan/sanitize.ts';
 import type { Secrets } from '../../guard/secrets/secrets.ts';
@@ -13,14 +14,20 @@ import type { Defences } from '../defences.ts';
 import type { ConversationOptions } from '../options.ts';
 import { grantsWithin, secretWithin, settingsWithin } from '../schedule-terms.ts';
 import { type Choices, setupOf } from '../setup.ts';
-import type { ToolProvider } from './tool-provider.ts';
+
+/** Tools beyond the browser's, with whatever they keep open for one conversation. */
+export interface ToolProvider {
+  /** Asked whenever the setup is logged. `sections` go into the system prompt, by name. */
+  offer(choices: Choices): { tools: readonly Tool[]; sections?: Record<string, string>; grants?: Grant[] };
+  /** Awaited before each request, for what an offer brings that takes time to log. */
+  prepare?(): Promise<void>;
+  close(): Promise<void>;
+}
 
 /** What a model must be told when the setup changes under it. Empty if nothing has that it would notice. */
 function describeChanges(before: BodyOf<'setup'>, after: BodyOf<'setup'>): string {
-  const [had, has] = [before, after].map(({ tools }) => new Set(tools.map(({ name }) => name))) as [
-    Set<string>,
-    Set<string>,
-  ];
+  const namesIn = ({ tools }: BodyOf<'setup'>): Set<string> => new Set(tools.map(({ name }) => name));
+  const [had, has] = [namesIn(before), namesIn(after)];
   const [gained, lost] = [[...has.difference(had)], [...had.difference(has)]];
   const changes = [
     before.model.name !== after.model.name && 'Another model wrote the replies so far, and you take over from it.',

@@ -7,7 +7,7 @@ import type { Secret } from '../../../shared/settings/secret.ts';
 import { findBrowser } from '../../browser/find-browser.ts';
 import type { Attachment } from '../../conversation/attachments.ts';
 import type { Workbench } from '../../conversation/registry.ts';
-import { checkWorkspace } from '../../conversation/toolset/sandbox/check-workspace.ts';
+import { checkWorkspace } from '../../conversation/toolset/sandbox/terms.ts';
 import type { EgressPolicy } from '../../egress/route.ts';
 import type { ModelChoice } from '../../models/connect.ts';
 import { keyAsSecret, type Services } from '../../services/services.ts';

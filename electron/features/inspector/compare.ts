@@ -2,6 +2,7 @@ import { diffArrays } from 'diff';
 import type { PrefixBreak } from '../../../shared/api/analysis.ts';
 import type { Comparison } from '../../../shared/api/inspector.ts';
 import type { Sheet } from '../../context/sheet.ts';
+import { tokensOfEntry } from '../../context/sheet.ts';
 import { type Entry, sentTextOf } from '../../context/sheet-row.ts';
 
 const SHOWN_LENGTH = 20_000;
@@ -22,7 +23,7 @@ function itemsOf(sheet: Sheet): Item[] {
     index: position + 1,
     label: [entry.role, entry.call?.tool].filter(Boolean).join(' · '),
     text: entry.parts.map(sentTextOf).join('\n\n'),
-    tokens: () => sheet.tokensOf(entry),
+    tokens: () => tokensOfEntry(entry),
   });
   const definitions = {
     index: 0,

@@ -4,6 +4,7 @@ import { passagesIn, zoneOf } from '../../../shared/events/message.ts';
 import type { Mark, Zone } from '../../../shared/events/passage.ts';
 import type { ToolCall } from '../../../shared/events/reply.ts';
 import type { Sheet } from '../../context/sheet.ts';
+import { tokensOfEntry } from '../../context/sheet.ts';
 import { type Entry, sentTextOf } from '../../context/sheet-row.ts';
 
 const AT_ONCE = 250;
@@ -90,7 +91,7 @@ export function digestOf(entry: Entry, tokens: number): Digest {
 export async function digestsOf(sheet: Sheet, known: readonly Digest[] = []): Promise<Digest[]> {
   const digests = [...known];
   for (let start = known.length; start < sheet.outline.count; start += AT_ONCE) {
-    for (const entry of sheet.slice(start, start + AT_ONCE)) digests.push(digestOf(entry, sheet.tokensOf(entry)));
+    for (const entry of sheet.slice(start, start + AT_ONCE)) digests.push(digestOf(entry, tokensOfEntry(entry)));
     await breathe();
   }
   return digests;

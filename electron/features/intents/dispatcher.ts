@@ -14,7 +14,7 @@ import { logChoice } from '../../conversation/drivers/acp/acp-driver.ts';
 import { termsOf } from '../../conversation/drivers/acp/saved-agents.ts';
 import type { Workbench } from '../../conversation/registry.ts';
 import { checkDriver, sendTask } from '../../conversation/send-task.ts';
-import { checkWorkspace } from '../../conversation/toolset/sandbox/check-workspace.ts';
+import { checkWorkspace } from '../../conversation/toolset/sandbox/terms.ts';
 import { ownWords } from '../../guard/scan/sanitize.ts';
 import type { ModelChoice } from '../../models/connect.ts';
 import type { Log } from '../../store/log.ts';

@@ -20,7 +20,7 @@ import { keysOf, Thread } from './thread.ts';
 
 /** A request that goes on from an older conversation than these starts a new one. */
 const MAX_THREADS = 2000;
-/** So many keep their log in memory. */
+/** Only this many of the latest threads keep their log in memory. */
 const AWAKE_THREADS = 32;
 const SHOW_MS = 200;
 const ERROR_LENGTH = 4000;
@@ -34,7 +34,7 @@ export interface RecorderOptions {
   onChange?(): void;
 }
 
-export interface TappedRequest {
+interface TappedRequest {
   url: string;
   format: Format;
   body: string;
@@ -52,7 +52,7 @@ export interface TappedReply {
 }
 
 /** What logs the reply to one request. */
-export interface ReplyLogging {
+interface ReplyLogging {
   /** Shows it as far as it has come. */
   show(text: string): void;
   finish(reply: TappedReply): Promise<void>;

@@ -24,7 +24,7 @@ export class Refusal extends Error {
   }
 }
 
-export interface Route {
+interface Route {
   url: string;
   /** Absent for a call that holds no conversation, such as the list of models. */
   format?: Format;

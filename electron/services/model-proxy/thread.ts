@@ -43,7 +43,7 @@ export class Thread {
   readonly #ingestContext: Omit<IngestContext, 'blobs'>;
   readonly #logged = new Map<string, EventOf<'history-message'>>();
   readonly #seen = new Set<string>();
-  /** Replies that passed the tap. A call has an id that names this thread; "OK" does so only after its question. */
+  /** The keys of its replies. One without a call id, such as "OK", fits any thread, so its question's key is added. */
   readonly #replies = new Set<string>();
 
   #last: string[] = [];
@@ -67,7 +67,7 @@ export class Thread {
     return this.#log;
   }
 
-  /** Lets go of all but what tells its requests from others'. */
+  /** Frees its log, and keeps only what `likeness` needs. */
   rest(): void {
     [this.#log, this.#body] = [undefined, undefined];
     this.#logged.clear();

@@ -87,7 +87,7 @@ function route(
   }
   if (practicePage(name)) return practicePage(name);
   if (request.method !== 'GET' || request.url?.includes('?')) return RECEIVED;
-  // Thanks for an address that a model made up would tell it that its task is done.
+  // A thank-you page at an address that the model made up would tell it that its task is done.
   response.statusCode = 404;
   return NOT_FOUND;
 }

@@ -28,13 +28,7 @@ function explain(error: unknown, { browser }: ToolContext): never {
 /** Whatever a tool returns, it first tells what happened beside the page, such as a crash. */
 const withNotices = (tool: Tool): Tool => ({
   ...tool,
-  async effect(input, context) {
-    try {
-      return await tool.effect(input, context);
-    } catch (error) {
-      return explain(error, context);
-    }
-  },
+  effect: (input, context) => Promise.try(() => tool.effect(input, context)).catch((error) => explain(error, context)),
   async run(input, context, judged) {
     const output = await tool.run(input, context, judged).catch((error) => explain(error, context));
     const session = context.browser.running;

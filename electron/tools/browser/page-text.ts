@@ -52,7 +52,7 @@ function partsOf(lines: Line[], budget: number): Line[][] {
   return parts;
 }
 
-export const headerOf = ({ url, title }: Capture): string =>
+const headerOf = ({ url, title }: Capture): string =>
   `${shorten(url, 300)}${title ? `\nTitle: ${shorten(tidy(title), 200)}` : ''}`;
 
 export function pageText(page: Capture, lines: Line[]): PageText {

@@ -135,7 +135,7 @@ export const drag = tool({
   description: 'Drag from an element (or x, y) to another (or to_x, to_y), or by_x and by_y pixels from there.',
   input: z.object({ ...place, to_ref: place.ref, to_x: place.x, to_y: place.y, by_x: place.x, by_y: place.y }),
   writes: true,
-  effect: (input, context) => pointingAt(input, context),
+  effect: pointingAt,
   async run(input, context, judged) {
     const target = await locateJudged(input, context, judged);
     const { to_ref: ref, to_x: x, to_y: y, by_x: byX, by_y: byY } = input;

@@ -10,7 +10,7 @@ import type { ToolContext, ToolOutput } from '../tool.ts';
 const MOST_EMBEDDED = 3;
 
 /** A file's text, redacted, so that it can be cut and searched. */
-export interface Reading {
+interface Reading {
   file: Pick<NamedFile, 'name' | 'url'>;
   text: string;
   links: string[];
@@ -38,7 +38,7 @@ export async function readingOf(file: Omit<NamedFile, 'place'>, context: ToolCon
 }
 
 /** Some of a file's text, as its site's if a site gave it. */
-export function excerpt({ file: { name, url }, links }: Reading, text: string, { browser }: ToolContext): ToolOutput {
+function excerpt({ file: { name, url }, links }: Reading, text: string, { browser }: ToolContext): ToolOutput {
   const named = `File: ${browser.host.redact(name)}\n${text}`;
   if (!url) return { texts: [{ source: { kind: 'file', name }, text: named }] };
   return { pages: [{ url, text: named, links }] };

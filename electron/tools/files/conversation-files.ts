@@ -21,7 +21,7 @@ export interface NamedFile {
   bytes: Uint8Array;
 }
 
-export interface FileSurroundings {
+interface FileSurroundings {
   received: ReceivedFiles;
   /** Default: in memory. */
   attachments?: Pick<AttachmentStore, 'get' | 'set'>;

@@ -4,7 +4,7 @@ import { Problem } from '../../../shared/problem.ts';
 import { readableText } from '../../../shared/text/text-encoding.ts';
 import type { PdfPage } from './pdf-job.ts';
 
-export interface FileText {
+interface FileText {
   text: string;
   /** Of a PDF: the text of each page, under its heading. `text` is all of them. */
   pages?: string[];

@@ -29,7 +29,7 @@ const ToolList = z.object({
 });
 
 /** What the vault holds for a server. */
-export interface Credentials {
+interface Credentials {
   /** Variables, or headers. */
   values: Record<string, string>;
   /** Of its address, with the question mark. */
@@ -46,7 +46,7 @@ export class Connection {
   readonly #closed = new AbortController();
   #transport?: Transport;
   #client?: Promise<Client>;
-  /** Until then, an error holds none of its words. */
+  /** Until the server is reached, an error cannot quote it, and so is not private. */
   #wasReached = false;
   #starting?: Promise<unknown>;
 

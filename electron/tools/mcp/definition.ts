@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { Definition } from '../../../shared/settings/mcp-servers.ts';
-import { isFields } from '../../../shared/text/json-text.ts';
+import { type Fields, fieldsOf, isFields } from '../../histories/loose.ts';
 
 const MAX = { name: 60, text: 8000, depth: 8, members: 300, nodes: 1000, variants: 12 };
 const TYPES = ['string', 'number', 'integer', 'boolean', 'array', 'object', 'null'];
@@ -10,9 +10,7 @@ const PLAIN_NAME = /^(?!__proto__$)[\w.-]{1,64}$/;
 
 type Schema = Definition['schema'];
 type Redact = (text: string) => string;
-type Given = Record<string, unknown>;
 
-const objectOf = (value: unknown): Given => (isFields(value) ? value : {});
 const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
 
 /** The name that the model calls. One that had to be changed ends in a hash, so that two stay apart. */
@@ -26,13 +24,13 @@ export function toolNameOf(server: string, ownName: string): string {
 /** Takes a JSON schema apart into its bare shape and its words. The shape accepts whatever the schema does. */
 class Outline {
   readonly lines: string[] = [];
-  readonly #root: Given;
+  readonly #root: Fields;
   readonly #redact: Redact;
   #nodes = 0;
   #length = 0;
   #room = MAX.members;
 
-  constructor(root: Given, redact: Redact) {
+  constructor(root: Fields, redact: Redact) {
     this.#root = root;
     this.#redact = redact;
   }
@@ -55,9 +53,9 @@ class Outline {
     return types.length > 0 ? shape : { anyOf };
   }
 
-  #members(node: Given, path: string, depth: number): Schema {
+  #members(node: Fields, path: string, depth: number): Schema {
     const inner = (name: string): string => (path ? `${path}.${name}` : name);
-    const taken = Object.entries(objectOf(node.properties)).slice(0, this.#room);
+    const taken = Object.entries(fieldsOf(node.properties)).slice(0, this.#room);
     this.#room -= taken.length;
     // Sorted, since some servers list them in another order at each start, which is no change.
     const members = taken
@@ -70,21 +68,21 @@ class Outline {
   }
 
   /** With what it refers to and what it combines. The budget ends a schema that refers to itself. */
-  #resolved(given: unknown): Given {
+  #resolved(given: unknown): Fields {
     if (++this.#nodes > MAX.nodes) return {};
-    const { $ref, allOf, ...own } = objectOf(given);
+    const { $ref, allOf, ...own } = fieldsOf(given);
     const steps = typeof $ref === 'string' && $ref.startsWith('#') ? $ref.split('/').slice(1) : undefined;
-    const target = steps?.reduce<unknown>((at, step) => objectOf(at)[step], this.#root);
+    const target = steps?.reduce<unknown>((at, step) => fieldsOf(at)[step], this.#root);
     const parts = [...(target ? [target] : []), ...listOf(allOf).slice(0, MAX.variants)];
     const all = [...parts.map((part) => this.#resolved(part)), own];
-    const properties = all.flatMap((part) => (this.#room > 0 ? Object.entries(objectOf(part.properties)) : []));
+    const properties = all.flatMap((part) => (this.#room > 0 ? Object.entries(fieldsOf(part.properties)) : []));
     return Object.assign({}, ...all, {
       properties: properties.length > 0 ? Object.fromEntries(properties) : undefined,
       required: all.flatMap(({ required }) => listOf(required)),
     });
   }
 
-  #say(node: Given, path: string, types: string[]): void {
+  #say(node: Fields, path: string, types: string[]): void {
     if (this.#length > MAX.text) return;
     const told = { 'One of': node.enum, Always: node.const, Default: node.default, Format: node.format };
     const words = [
@@ -109,7 +107,7 @@ export function definitionOf(
   { description, inputSchema }: { description?: unknown; inputSchema?: unknown },
   redact: Redact,
 ): Definition {
-  const root = objectOf(inputSchema);
+  const root = fieldsOf(inputSchema);
   const outline = new Outline(root, redact);
   const { properties = {}, required } = outline.shapeOf({ ...root, type: 'object' }, '');
   const whole = redact([typeof description === 'string' ? description.trim() : '', ...outline.lines].join('\n').trim());

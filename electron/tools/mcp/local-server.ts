@@ -22,7 +22,7 @@ export interface Surroundings extends Pick<Network, 'policy' | 'onRefused'> {
   redact(text: string): string;
 }
 
-/** Either way it gets none of our environment but the basics, and ends with us even if we are killed. */
+/** In the sandbox or not, a server gets only basic environment variables, and ends with us even if we are killed. */
 export async function startServer(
   { command, folder, sandbox, readable, origins }: Extract<Link, { kind: 'stdio' }>,
   variables: Record<string, string>,

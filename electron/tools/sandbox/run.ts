@@ -8,13 +8,13 @@ import type { ToIsolate } from '../../sandbox/isolate-worker.ts';
 import type { IngestContext } from '../ingest.ts';
 import { withinTime } from '../time-limit.ts';
 import { type Tool, type ToolContext, tool } from '../tool.ts';
-import { abridge } from './abridge.ts';
+import { abridge } from './programs.ts';
 import { dataMethods, tablesIn } from './script-data.ts';
 
 const RAW_CDP =
   "This script sends raw DevTools commands, which go round the guard: they can read the browser's cookies and typed secrets, and send them anywhere.";
 
-/** No model is offered this. Only a script that the user has approved for it can call it. */
+/** No model is offered this. A script can call it only if the user has approved its `cdp: true`. */
 export const cdp = tool({
   name: 'cdp',
   description: 'Send a DevTools Protocol command to the current tab.',

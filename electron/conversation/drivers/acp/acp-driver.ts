@@ -9,7 +9,7 @@ import type { Log } from '../../../store/log.ts';
 import type { ConversationContext } from '../../context.ts';
 import type { AgentDriver } from '../driver.ts';
 import { clientFacts } from '../mcp/offered-tools.ts';
-import { AgentRun, RunEnded } from './agent-run.ts';
+import { AcpRun, RunEnded } from './agent-run.ts';
 import { Briefing } from './briefing.ts';
 import { type Terms, termsOf } from './saved-agents.ts';
 import type { Host, Session } from './session.ts';
@@ -24,7 +24,7 @@ const CUT_SHORT: Partial<Record<StopReason, [Ending['status'], string]>> = {
 interface Living {
   session: Session;
   briefing: Briefing;
-  /** What it was started with. An agent lists its tools once, so other tools need a new one too. */
+  /** What it was started with. An agent lists its tools once, so a change of tools needs a new process. */
   basis: unknown;
 }
 
@@ -43,7 +43,7 @@ export class AcpDriver implements AgentDriver {
   readonly #id: string;
   #terms?: Terms;
   #living?: Living;
-  #run?: AgentRun;
+  #run?: AcpRun;
 
   constructor(context: ConversationContext, id: string) {
     this.#context = context;
@@ -61,7 +61,7 @@ export class AcpDriver implements AgentDriver {
 
   async drive(signal: AbortSignal): Promise<Ending> {
     const terms = this.#terms ?? this.#settle();
-    const run = new AgentRun(this.#context, terms.agent.name, signal);
+    const run = new AcpRun(this.#context, terms.agent.name, signal);
     this.#run = run;
     try {
       return await this.#converse(terms, run);
@@ -95,7 +95,7 @@ export class AcpDriver implements AgentDriver {
   }
 
   /** ACP takes no message during a turn, so one that comes meanwhile starts the next. */
-  async #converse(terms: Terms, run: AgentRun): Promise<Ending> {
+  async #converse(terms: Terms, run: AcpRun): Promise<Ending> {
     await run.ready();
     for (;;) {
       const { session, briefing } = await this.#alive(terms, run.signal);
@@ -126,11 +126,11 @@ export class AcpDriver implements AgentDriver {
     return living;
   }
 
-  /** Between runs the process lives on, but gets nothing from us. */
+  /** The process lives on between runs, but its calls and model requests are then refused. */
   #host(briefing: Briefing): Host {
     const context = this.#context;
     const { services, log } = context;
-    const run = (): AgentRun => {
+    const run = (): AcpRun => {
       if (!this.#run || this.#run.signal.aborted) throw new Problem('No task is running.');
       return this.#run;
     };
@@ -143,8 +143,8 @@ export class AcpDriver implements AgentDriver {
         call: async (tool, input, signal) => run().call(tool, input, briefing, signal),
       },
       mayCallModel: async () => log.until(({ pause }) => !pause, run().signal),
-      onRefused: (target, reason) => this.#run?.narrate(() => this.#run?.narrator.refused(target, reason)),
-      onUpdate: (update) => this.#run?.take(update),
+      onRefused: (target, reason) => this.#run?.narrate((narrator) => narrator.refused(target, reason)),
+      onUpdate: (update) => this.#run?.narrate((narrator) => narrator.take(update)),
       permit: async (call, signal) => run().permit(call, signal),
       silence: () => ({ seconds: context.settings.stallSeconds, isExcused: this.#run?.isHeld ?? true }),
     };

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { SessionUpdate, ToolCallUpdate } from '@agentclientprotocol/sdk';
+import type { ToolCallUpdate } from '@agentclientprotocol/sdk';
 import pLimit from 'p-limit';
 import type { Effect } from '../../../../shared/events/effect.ts';
 import { isEvent } from '../../../../shared/events/events.ts';
@@ -28,7 +28,7 @@ export class RunEnded extends Error {
 }
 
 /** Serves an agent's calls and its requests for permission during one run, one at a time and never during a pause. */
-export class AgentRun {
+export class AcpRun {
   readonly narrator: Narrator;
   readonly signal: AbortSignal;
   readonly #context: ConversationContext;
@@ -54,14 +54,10 @@ export class AgentRun {
     return this.#context.log.until(({ pause, questions }) => !pause && questions.length === 0, signal);
   }
 
-  take(update: SessionUpdate): void {
-    this.narrate(() => this.narrator.take(update));
-  }
-
   /** A flood, or a log that cannot be written, ends the run and not the socket or stream that reported. */
-  narrate(tell: () => void): void {
+  narrate(tell: (narrator: Narrator) => void): void {
     try {
-      tell();
+      tell(this.narrator);
     } catch (error) {
       this.#over.abort(error);
     }

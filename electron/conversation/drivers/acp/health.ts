@@ -12,7 +12,7 @@ const AUTH_REQUIRED = -32000;
 
 export interface Silence {
   seconds: number;
-  /** It waits for us or for the user, or has no turn. */
+  /** The silence does not count: the agent waits for us or for the user, or no run is under way. */
   isExcused: boolean;
 }
 

@@ -104,7 +104,7 @@ export class Narrator {
     const known = this.#calls.get(call.toolCallId);
     if (!known) this.endText();
     this.#calls.set(call.toolCallId, { ...known, call });
-    // The runner logs those, with their verdicts.
+    // The runner logs calls of our own tools, with their verdicts.
     if (known?.seq === undefined && isOurCall(call, this.#context.log.progress.setup?.tools ?? [])) return;
     const doing: Doing = {
       kind: 'tool',

@@ -118,7 +118,7 @@ export class Session {
     }
   }
 
-  /** Leave is given for one call: "always" would be a grant that we can neither show nor take back. */
+  /** Permission is given for one call: "always" would be a grant that we can neither show nor take back. */
   async #answer(
     { toolCall, options }: RequestPermissionRequest,
     signal: AbortSignal,

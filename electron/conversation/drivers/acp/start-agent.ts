@@ -64,11 +64,11 @@ function serverOf({ url, token }: ServedTools, home: string, overHttp: boolean):
 export async function startAgent(terms: Terms, wiring: Wiring, onModelCall: () => void): Promise<AgentProcess> {
   const { agent, lent } = terms;
   const { services, secrets, conversation, onRefused } = wiring;
-  const doors: { port: number; token: string; close(): unknown }[] = [];
-  const shut = (): Promise<unknown> => Promise.allSettled(doors.map((door) => door.close()));
+  const endpoints: { port: number; token: string; close(): unknown }[] = [];
+  const shut = (): Promise<unknown> => Promise.allSettled(endpoints.map((endpoint) => endpoint.close()));
   try {
     const served = await serveMcpOverHttp(wiring.tools);
-    doors.push(served);
+    endpoints.push(served);
     const tap =
       lent &&
       (await openTap(services, {
@@ -78,9 +78,9 @@ export async function startAgent(terms: Terms, wiring: Wiring, onModelCall: () =
         parent: conversation ? { conversation, call: '' } : undefined,
         onChange: onModelCall,
       }));
-    if (tap) doors.push(tap);
-    for (const { token } of doors) secrets.learn(token);
-    const ports = doors.map(({ port }) => port);
+    if (tap) endpoints.push(tap);
+    for (const { token } of endpoints) secrets.learn(token);
+    const ports = endpoints.map(({ port }) => port);
     const policy = networkUnder(services.settings());
     // It gets no workspace: our file tools are its way there, so that secrets stay redacted and read mode holds.
     const running = await launch({

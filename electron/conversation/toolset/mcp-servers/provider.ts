@@ -8,7 +8,7 @@ import { Refusals } from '../../../egress/refusals.ts';
 import { readResult, ServerFailure } from '../../../tools/mcp/result.ts';
 import type { Tool, ToolContext, ToolOutput } from '../../../tools/tool.ts';
 import type { ConversationContext } from '../../context.ts';
-import type { ToolProvider } from '../tool-provider.ts';
+import type { ToolProvider } from '../toolset.ts';
 import { logDescriptions, sourceOf } from './descriptions.ts';
 import { changeServer, serversIn, withListing } from './servers.ts';
 import { Sessions } from './sessions.ts';
@@ -33,62 +33,30 @@ const inUse = (servers: readonly ToolServer[]): ToolServer[] =>
 export const serverGrants = (home: string): Grant[] => inUse(serversIn(home)).flatMap(grantsOf);
 
 /** The approved tools of the user's MCP servers. A server starts at its first call. */
-class McpServerProvider implements ToolProvider {
-  readonly #conversation: ConversationContext;
-  readonly #sessions: Sessions;
-  #offered: ToolServer[] = [];
-  #described?: Promise<void>;
+export function mcpServerProvider(conversation: ConversationContext): ToolProvider {
+  const { options, services, log } = conversation;
+  const refusals = new Refusals((text) => conversation.secrets.redact(text));
+  const sessions = new Sessions(services, {
+    policy: conversation.network,
+    onRefused: (endpoint, reason) => {
+      const target = refusals.add(endpoint);
+      if (target) log.append({ type: 'blocked', target, promise: 'P5', reason });
+    },
+  });
+  let inOffer: ToolServer[] = [];
+  let described: Promise<void> | undefined;
 
-  constructor(conversation: ConversationContext) {
-    this.#conversation = conversation;
-    const refusals = new Refusals((text) => conversation.secrets.redact(text));
-    this.#sessions = new Sessions(conversation.services, {
-      policy: conversation.network,
-      onRefused: (endpoint, reason) => {
-        const target = refusals.add(endpoint);
-        if (target) conversation.log.append({ type: 'blocked', target, promise: 'P5', reason });
-      },
-    });
-  }
-
-  offer: ToolProvider['offer'] = ({ model }) => {
-    // An MCP client would get the tools without their fenced descriptions, and can connect to the servers itself.
-    this.#offered = model.isClient ? [] : inUse(this.#servers());
-    this.#described = undefined;
-    return {
-      tools: this.#offered.flatMap((server) => usableTools(server).map((tool) => this.#toolFor(server, tool))),
-      grants: this.#offered.flatMap(grantsOf),
-    };
-  };
-
-  async prepare(): Promise<void> {
-    const { log } = this.#conversation;
-    // In read mode and in a chat, the setup has none of them.
-    const names = new Set(log.progress.setup?.tools.map(({ name }) => name));
-    const told = this.#offered.filter(({ tools }) => tools.some(({ name }) => names.has(name)));
-    if (told.length === 0) return logDescriptions(told, this.#conversation);
-    this.#described ??= logDescriptions(told, this.#conversation);
-    await this.#described;
-  }
-
-  close(): Promise<void> {
-    return this.#sessions.close();
-  }
-
-  #servers(): readonly ToolServer[] {
-    const { options, services } = this.#conversation;
-    return options.servers ?? (options.isolated ? [] : serversIn(services.home));
-  }
+  const servers = (): readonly ToolServer[] => options.servers ?? (options.isolated ? [] : serversIn(services.home));
 
   /** The server as the settings have it now. The tool must still be approved, in the very form that was offered. */
-  #current({ name }: ToolServer, offered: Usable): ToolServer {
-    const server = this.#servers().find((other) => other.name === name);
+  function current({ name }: ToolServer, offered: Usable): ToolServer {
+    const server = servers().find((other) => other.name === name);
     const tool = server && usableTools(server).find((other) => other.name === offered.name);
     if (!server || !isSame(tool?.approved, offered.approved)) throw new Problem(WITHHELD);
     return server;
   }
 
-  #toolFor(server: ToolServer, tool: Usable): Tool<Input> {
+  function toolFor(server: ToolServer, tool: Usable): Tool<Input> {
     const { schema } = tool.approved;
     return {
       name: tool.name,
@@ -100,35 +68,33 @@ class McpServerProvider implements ToolProvider {
       essential: true,
       seconds: () => server.seconds,
       effect: (input) => {
-        const { link } = this.#current(server, tool);
+        const { link } = current(server, tool);
         const origin = link.kind === 'http' ? new URL(link.url).origin : undefined;
         return { kind: 'outside', server: server.name, tool: tool.name, data: JSON.stringify(input, null, 1), origin };
       },
-      run: (input, context) => this.#call(this.#current(server, tool), tool, input, context),
+      run: (input, context) => call(current(server, tool), tool, input, context),
     };
   }
 
-  #note(server: ToolServer, listing: Map<string, Definition>): void {
-    if (this.#conversation.options.servers) return;
-    changeServer(this.#conversation.services.home, server.name, (saved) => ({ tools: withListing(saved, listing) }));
+  function keepListing(server: ToolServer, listing: Map<string, Definition>): void {
+    if (options.servers) return;
+    changeServer(services.home, server.name, (saved) => ({ tools: withListing(saved, listing) }));
   }
 
-  async #call(server: ToolServer, tool: Usable, input: Input, context: ToolContext): Promise<ToolOutput> {
+  async function call(server: ToolServer, tool: Usable, input: Input, context: ToolContext): Promise<ToolOutput> {
     const { signal, pageBudget } = context;
     const source = sourceOf(server.name);
     let note = 'The server could not be reached, so the tool was not called.';
     try {
       // Asked before every call, since a server need not announce a change.
-      const { connection, listing } = await this.#sessions.reach(server, signal);
-      this.#note(server, listing);
+      const { connection, listing } = await sessions.reach(server, signal);
+      keepListing(server, listing);
       if (!isSame(listing.get(tool.ownName), tool.approved)) return { failed: true, note: WITHHELD };
       note = 'The call failed. It may or may not have had its effect.';
       const result = await connection.call(tool.ownName, input, signal);
       const { text: whole, image, leftOut } = readResult(result);
-      const redacted = this.#conversation.secrets.redactIncoming(this.#sessions.secrets.redact(whole), {
-        kind: 'tool',
-        name: tool.ownName,
-      });
+      const from = { kind: 'tool' as const, name: tool.ownName };
+      const redacted = conversation.secrets.redactIncoming(sessions.secrets.redact(whole), from);
       const text = redacted.slice(0, boundaryAt(redacted, Math.min(pageBudget, redacted.length)));
       const notes = [
         result.isError && 'The tool reports an error.',
@@ -139,12 +105,30 @@ class McpServerProvider implements ToolProvider {
       return { note: notes.filter(Boolean).join(' '), texts, image, failed: result.isError };
     } catch (error) {
       // One that hangs would make its next call wait as long.
-      if (signal.aborted) this.#sessions.drop(server.name);
+      if (signal.aborted) sessions.drop(server.name);
       const isPrivate = error instanceof ServerFailure && error.isPrivate;
       return { failed: true, note, texts: [{ source, text: messageOf(error), isPrivate }] };
     }
   }
-}
 
-export const mcpServerProvider = (conversation: ConversationContext): ToolProvider =>
-  new McpServerProvider(conversation);
+  return {
+    offer({ model }) {
+      // An MCP client would get the tools without their fenced descriptions, and can connect to the servers itself.
+      inOffer = model.isClient ? [] : inUse(servers());
+      described = undefined;
+      return {
+        tools: inOffer.flatMap((server) => usableTools(server).map((tool) => toolFor(server, tool))),
+        grants: inOffer.flatMap(grantsOf),
+      };
+    },
+    async prepare() {
+      // In read mode and in a chat, the setup has none of them.
+      const names = new Set(log.progress.setup?.tools.map(({ name }) => name));
+      const told = inOffer.filter(({ tools }) => tools.some(({ name }) => names.has(name)));
+      if (told.length === 0) return logDescriptions(told, conversation);
+      described ??= logDescriptions(told, conversation);
+      await described;
+    },
+    close: () => sessions.close(),
+  };
+}

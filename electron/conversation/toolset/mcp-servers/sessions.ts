@@ -7,7 +7,7 @@ import { credentialsFor } from './servers.ts';
 
 /** The connections of one conversation. No other shares them, so no server process carries data between two. */
 export class Sessions {
-  /** The vault's as of the last call, and none of the conversation's own: a definition must read the same in each. */
+  /** Only the vault's secrets, so that a tool's redacted definition is the same in every conversation. */
   readonly secrets: Secrets;
   readonly #services: Services;
   readonly #surroundings: Surroundings;

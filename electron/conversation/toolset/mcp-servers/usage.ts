@@ -34,9 +34,8 @@ export function usageOf(calls: Ended[]): ToolUsage[] {
 }
 
 export async function recentUsage(store: Store): Promise<ToolUsage[]> {
-  const own = store.realRuns();
   const calls: Ended[][] = [];
-  for (const { id } of own.take(RECENT_CONVERSATIONS)) {
+  for (const { id } of store.realRuns().take(RECENT_CONVERSATIONS)) {
     calls.push(endedCalls(store.log(id).events));
     await yieldTurn();
   }

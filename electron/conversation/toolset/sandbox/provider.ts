@@ -1,13 +1,12 @@
 import { BUILT_IN_SUBAGENTS } from '../../../../shared/settings/sandbox-settings.ts';
 import { browserTools } from '../../../tools/browser/index.ts';
 import { recording } from '../../../tools/recording.ts';
-import { delegateTool } from '../../../tools/sandbox/delegate.ts';
 import { fileTools } from '../../../tools/sandbox/file-tools.ts';
 import type { Programs } from '../../../tools/sandbox/programs.ts';
+import { delegateTool, shellTool } from '../../../tools/sandbox/programs.ts';
 import { runTool } from '../../../tools/sandbox/run.ts';
-import { shellTool } from '../../../tools/sandbox/shell.ts';
 import type { ConversationContext } from '../../context.ts';
-import type { ToolProvider } from '../tool-provider.ts';
+import type { ToolProvider } from '../toolset.ts';
 import { sandboxSettings } from './terms.ts';
 
 /** A script can neither look at a picture nor wait for a person. */
@@ -20,8 +19,8 @@ Where you have them, shell and subagents run in a sandbox that shows the workspa
 /** The launcher is loaded only when a program is first asked for. */
 function lazyPrograms(conversation: ConversationContext, root: string, running: Set<Promise<unknown>>): Programs {
   const use = <Result>(work: (programs: Programs) => Promise<Result>): Promise<Result> => {
-    const result = import('./workspace-programs.ts').then(({ WorkspacePrograms }) =>
-      work(new WorkspacePrograms(conversation, root)),
+    const result = import('./workspace-programs.ts').then((loaded) =>
+      work(loaded.workspacePrograms(conversation, root)),
     );
     running.add(result);
     return result.finally(() => running.delete(result));

@@ -1,6 +1,8 @@
+import { BadInput } from '../../../../shared/problem.ts';
 import { SandboxSettings } from '../../../../shared/settings/sandbox-settings.ts';
 import type { Secret } from '../../../../shared/settings/secret.ts';
 import type { Launch } from '../../../sandbox/launch.ts';
+import { absolutePath, kindOf, realPath, refuseExposure } from '../../../sandbox/paths.ts';
 import { readSection } from '../../../store/settings-file.ts';
 
 export const UNCONFINED =
@@ -8,7 +10,7 @@ export const UNCONFINED =
 
 export const sandboxSettings = (home: string): SandboxSettings => readSection(home, 'sandbox', SandboxSettings);
 
-/** Whether programs run without walls: only where there is no sandbox, and the user has opted in. */
+/** Whether programs run unconfined: only where no sandbox works, and the user has opted in. */
 export async function runsUnconfined({ allowUnconfined }: SandboxSettings): Promise<boolean> {
   return allowUnconfined && (await (await import('../../../sandbox/launch.ts')).sandboxFault()) !== undefined;
 }
@@ -35,4 +37,12 @@ export function termsOf(home: string, settings: SandboxSettings, secrets: () => 
     seconds: settings.minutes * 60,
     outputBytes: Math.round(settings.outputMegabytes * 2 ** 20),
   };
+}
+
+/** The real path of a folder that may serve as a workspace. */
+export function checkWorkspace(folder: string, home: string): string {
+  const real = realPath(absolutePath(folder));
+  if (!folder || kindOf(real) !== 'folder') throw new BadInput(`There is no folder ${folder}.`);
+  refuseExposure([real], home);
+  return real;
 }

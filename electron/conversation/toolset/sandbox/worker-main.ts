@@ -14,9 +14,8 @@ import { newNonce } from '../../../guard/scan/sanitize.ts';
 import { connect, type ModelChoice, PROVIDER_OPTIONS } from '../../../models/connect.ts';
 import { Workspace } from '../../../sandbox/workspace.ts';
 import { pageBudgetOf } from '../../../tools/offer.ts';
-import { abridge } from '../../../tools/sandbox/abridge.ts';
 import { fileOperations } from '../../../tools/sandbox/file-operations.ts';
-import { SHELL, SHELL_SECONDS } from '../../../tools/sandbox/shell.ts';
+import { abridge, SHELL, SHELL_SECONDS } from '../../../tools/sandbox/programs.ts';
 import { shellLine } from './subagent.ts';
 
 const MAX_STEPS = 100;

@@ -1,20 +1,19 @@
 import { lstatSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Effect } from '../../../../shared/events/effect.ts';
-import { type EventBody, isEvent } from '../../../../shared/events/events.ts';
+import type { EventBody } from '../../../../shared/events/events.ts';
 import { sentText } from '../../../../shared/events/passage.ts';
 import { Problem } from '../../../../shared/problem.ts';
-import type { SandboxSettings } from '../../../../shared/settings/sandbox-settings.ts';
 import { draw } from '../../../context/fences.ts';
 import { Refusals } from '../../../egress/refusals.ts';
 import { newNonce, sanitize } from '../../../guard/scan/sanitize.ts';
 import { launch, sandboxFault } from '../../../sandbox/launch.ts';
 import { NOT_ALLOWED } from '../../../sandbox/network.ts';
+import { ownNode } from '../../../sandbox/own-node.ts';
 import { absolutePath, realPath } from '../../../sandbox/paths.ts';
 import { Workspace } from '../../../sandbox/workspace.ts';
 import { openTap } from '../../../services/model-proxy/open-tap.ts';
 import { type IngestContext, markSeen } from '../../../tools/ingest.ts';
-import type { Order, Programs, Report } from '../../../tools/sandbox/programs.ts';
+import type { AllowedCall, Programs, Report } from '../../../tools/sandbox/programs.ts';
 import type { ConversationContext } from '../../context.ts';
 import { Activity } from './activity.ts';
 import { pi } from './pi.ts';
@@ -68,94 +67,43 @@ async function briefingOf(task: string, context: string | undefined, conversatio
   return parts.join('\n\n');
 }
 
+async function worker(assignment: Assignment): Promise<Subagent> {
+  const { default: code } = await import('./worker-main.ts?worker-script');
+  return {
+    ...plainCommand([ownNode(), '-e', 'require(process.env.HOME + "/worker.cjs")'], assignment),
+    files: { 'worker.cjs': code, 'model.json': JSON.stringify(assignment.model) },
+  };
+}
+
 /** Runs a conversation's shell commands and subagents in its workspace, and logs what they do. */
-export class WorkspacePrograms implements Programs {
-  readonly #conversation: ConversationContext;
-  readonly #root: string;
-  readonly #settings: SandboxSettings;
+export function workspacePrograms(conversation: ConversationContext, root: string): Programs {
+  const { services, log, network, secrets } = conversation;
+  const settings = sandboxSettings(services.home);
 
-  constructor(conversation: ConversationContext, root: string) {
-    this.#conversation = conversation;
-    this.#root = root;
-    this.#settings = sandboxSettings(conversation.services.home);
-  }
-
-  async effectOf(program: string, data: string): Promise<Effect> {
-    const fault = await sandboxFault();
-    if (fault && !this.#settings.allowUnconfined) throw new Problem(fault);
-    // It can read the workspace from its first moment, so the gate must know before it judges the hosts.
-    markSeen(this.#root, this.#conversation);
-    const origins = [...new Set([...this.#settings.origins, ...this.#allowedAfter(0)])];
-    return { kind: 'launch', program, data, origins, ...(fault && { unconfined: UNCONFINED }) };
-  }
-
-  shell(command: string, seconds: number, order: Order): Promise<Report> {
-    return this.#run(shellCommand(command, seconds), order, 0, []);
-  }
-
-  async delegate(
-    ...[{ agent, tasks, context }, order]: Parameters<Programs['delegate']>
-  ): ReturnType<Programs['delegate']> {
-    const { services, log } = this.#conversation;
-    const { signal, call } = order.context;
-    const choice = this.#conversation.hooks.model();
-    if (!choice) throw new Problem('This conversation has no model of its own to lend to a subagent.');
-    const workspace = new Workspace(this.#root);
-    const before = await stampsOf(workspace, signal);
-    const runs = tasks.map(async (task, part): Promise<Report> => {
-      const tap = await openTap(services, {
-        upstream: () => choice,
-        secrets: this.#conversation.secrets,
-        title: this.#conversation.secrets.redact(`${agent}: ${task}`),
-        parent: { conversation: log.id, call: call?.id ?? '' },
-      });
-      try {
-        const model = { ...choice, baseUrl: tap.baseUrl, key: tap.token };
-        const subagent = await this.#subagent(agent, {
-          briefing: await briefingOf(task, context, this.#conversation),
-          model,
-        });
-        return await this.#run(subagent, order, part, [tap.port]);
-      } finally {
-        await tap.close();
-      }
-    });
-    // If one cannot start, the others must still be over before the call is.
-    await Promise.allSettled(runs);
-    const reports = await Promise.all(runs);
-    const changes = changesBetween(before, await stampsOf(workspace, signal));
-    return { reports, changes: changes.map((line) => this.#conversation.secrets.redact(line)) };
-  }
-
-  async #subagent(name: string, assignment: Assignment): Promise<Subagent> {
-    const { subagents, writable } = this.#settings;
-    if (name === 'worker') return (await import('./worker.ts')).worker(assignment);
-    const roots = [this.#root, ...writable.map((path) => realPath(absolutePath(path)))];
-    if (name === 'pi') return pi(this.#settings.pi, roots, assignment);
+  async function subagentNamed(name: string, assignment: Assignment): Promise<Subagent> {
+    const { subagents, writable } = settings;
+    if (name === 'worker') return worker(assignment);
+    const roots = [root, ...writable.map((path) => realPath(absolutePath(path)))];
+    if (name === 'pi') return pi(settings.pi, roots, assignment);
     const own = subagents.find((subagent) => subagent.name === name);
     if (!own) throw new Problem('That subagent is no longer in the settings.');
     return plainCommand(own.command, assignment);
   }
 
-  #allowedAfter(seq: number): string[] {
-    return this.#conversation.log.events
-      .slice(seq)
-      .filter(isEvent('host-allowed'))
-      .map(({ origin }) => origin);
-  }
+  const allowedAfter = (seq: number): string[] =>
+    log.events.slice(seq).flatMap((event) => (event.type === 'host-allowed' ? event.origin : []));
 
-  async #run(
+  async function run(
     { attend, ...program }: Subagent,
-    { context, judged }: Order,
+    { context, judged }: AllowedCall,
     part: number,
     ports: number[],
   ): Promise<Report> {
-    const { services, log, network } = this.#conversation;
     if (judged.kind !== 'launch') throw new Error('A program was started without its verdict.');
     // A subagent of a wider workspace could have put a link in its place.
-    if (realPath(this.#root) !== this.#root) throw new Problem('The workspace has become a link: choose it again.');
+    if (realPath(root) !== root) throw new Problem('The workspace has become a link: choose it again.');
     const source = { kind: 'tool' as const, name: judged.program };
-    const redact = (text: string): string => this.#conversation.secrets.redactIncoming(text, source);
+    const redact = (text: string): string => secrets.redactIncoming(text, source);
     const record = (event: EventBody): void => {
       try {
         if (!context.signal.aborted) log.append(event);
@@ -168,17 +116,17 @@ export class WorkspacePrograms implements Programs {
       const target = refused.add(endpoint);
       if (target) record({ type: 'blocked', target, promise: reason === NOT_ALLOWED ? 'P7' : 'P5', reason });
     };
-    const terms = termsOf(services.home, this.#settings, () => services.allSecrets());
+    const terms = termsOf(services.home, settings, () => services.allSecrets());
     const passed = Object.entries(terms.variables ?? {}).filter(([, value]) => redact(value) === value);
     const since = log.events.length;
     const running = await launch({
       ...terms,
       ...program,
-      workspace: this.#root,
+      workspace: root,
       readable: [...(terms.readable ?? []), ...(program.readable ?? [])],
       variables: { ...Object.fromEntries(passed), ...program.variables },
-      seconds: Math.min(program.seconds ?? Number.POSITIVE_INFINITY, this.#settings.minutes * 60),
-      network: { policy: network, origins: () => [...judged.origins, ...this.#allowedAfter(since)], ports, onRefused },
+      seconds: Math.min(program.seconds ?? Number.POSITIVE_INFINITY, settings.minutes * 60),
+      network: { policy: network, origins: () => [...judged.origins, ...allowedAfter(since)], ports, onRefused },
       unconfined: judged.unconfined !== undefined,
       signal: context.signal,
     });
@@ -199,4 +147,43 @@ export class WorkspacePrograms implements Programs {
       await running.stop();
     }
   }
+
+  return {
+    async effectOf(program, data) {
+      const fault = await sandboxFault();
+      if (fault && !settings.allowUnconfined) throw new Problem(fault);
+      // It can read the workspace from its first moment, so the gate must know before it judges the hosts.
+      markSeen(root, conversation);
+      const origins = [...new Set([...settings.origins, ...allowedAfter(0)])];
+      return { kind: 'launch', program, data, origins, ...(fault && { unconfined: UNCONFINED }) };
+    },
+    shell: (command, seconds, allowed) => run(shellCommand(command, seconds), allowed, 0, []),
+    async delegate({ agent, tasks, context }, allowed) {
+      const { signal, call } = allowed.context;
+      const choice = conversation.hooks.model();
+      if (!choice) throw new Problem('This conversation has no model of its own to lend to a subagent.');
+      const workspace = new Workspace(root);
+      const before = await stampsOf(workspace, signal);
+      const runs = tasks.map(async (task, part): Promise<Report> => {
+        const tap = await openTap(services, {
+          upstream: () => choice,
+          secrets,
+          title: secrets.redact(`${agent}: ${task}`),
+          parent: { conversation: log.id, call: call?.id ?? '' },
+        });
+        try {
+          const model = { ...choice, baseUrl: tap.baseUrl, key: tap.token };
+          const briefing = await briefingOf(task, context, conversation);
+          return await run(await subagentNamed(agent, { briefing, model }), allowed, part, [tap.port]);
+        } finally {
+          await tap.close();
+        }
+      });
+      // If one cannot start, the others must still be over before the call is.
+      await Promise.allSettled(runs);
+      const reports = await Promise.all(runs);
+      const changes = changesBetween(before, await stampsOf(workspace, signal));
+      return { reports, changes: changes.map((line) => secrets.redact(line)) };
+    },
+  };
 }
