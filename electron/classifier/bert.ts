@@ -12,7 +12,7 @@ export const BertConfig = z.object({
 });
 export type BertConfig = z.infer<typeof BertConfig>;
 
-/** What the graph takes. It is looked up in the file, since the table of words is most of a multilingual model. */
+/** The tokens' embeddings. Rows are read from the file, since the table of words is most of a multilingual model. */
 export function bertInput(weights: Weights, ids: number[]): Float32Array {
   const type = weights.read('embeddings.token_type_embeddings.weight', 0);
   const input = new Float32Array(ids.length * type.length);

@@ -19,7 +19,7 @@ const KINDS = new Map([
   ['credential', 'password or key'],
 ]);
 const PLACEHOLDER = /<credential>([^<>]{1,40})<\/credential>/g;
-/** Spares a search for most fields. */
+/** A quick test of a field's name, which spares most fields a search. */
 const MAY_NAME_SECRET = /pass|pwd|secret|key|token|auth|cred|密/i;
 /** Beyond so many, or this length, a credential is hidden where a rule finds it and not wherever it recurs. */
 const MAX_LEARNED = 1000;

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { jsonAs } from '../../shared/text/parse-input.ts';
 
 /** A 200 whose body is no stream of a model's reply: an error in JSON, or a web page. */
 export class NotAStream extends Error {
@@ -16,20 +17,12 @@ const Completion = z.looseObject({
     .min(1),
 });
 
-function completionIn(body: string): z.infer<typeof Completion> | undefined {
-  try {
-    return Completion.parse(JSON.parse(body));
-  } catch {
-    return undefined;
-  }
-}
-
 /** Some servers mislabel their stream, some ignore `stream: true`, and some report an error with status 200. */
 export async function asStream(response: Response): Promise<Response> {
   if (!response.ok || response.headers.get('content-type')?.includes('event-stream')) return response;
   const body = await response.text();
   if (/^data:/m.test(body)) return new Response(body);
-  const completion = completionIn(body);
+  const completion = jsonAs(Completion, body);
   if (!completion) throw new NotAStream(body);
   const choices = completion.choices.map(({ message, ...choice }) => ({
     finish_reason: 'stop',

@@ -6,7 +6,7 @@ import { refusalIn } from './refusal.ts';
 
 export type Ask = (options: Options) => Promise<Heard>;
 
-/** Those whose form the server refused, only to answer without it. */
+/** The askers whose server refused a form and then answered without it. */
 const withoutForms = new WeakSet<object>();
 
 function refusesForm(error: unknown): boolean {

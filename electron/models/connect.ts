@@ -77,7 +77,7 @@ export async function connect(
   if (needsKey && !key) throw new Problem(`${label} needs a key: add it in Settings, or set ${keyVariables[0]}.`);
   const opened = (onBytes?: () => void): Promise<LanguageModelV4> =>
     open(choice, async (url, init) => {
-      // At each request, since the server may have ended after the last.
+      // Reached anew for each request, since an idle server is ended.
       const own = await reach?.(init?.signal ?? undefined);
       const address = own ? String(url).replace(baseUrl, own.baseUrl) : String(url);
       const headers = new Headers(init?.headers);

@@ -6,7 +6,7 @@ import { counted } from '../../shared/text/counted.ts';
 import type { ModelChoice } from './connect.ts';
 import { OVERFLOW } from './overflow.ts';
 import { GaveUp } from './patience.ts';
-import { isSpent, lastErrorOf, refusalIn } from './refusal.ts';
+import { isSpent, refusalIn } from './refusal.ts';
 import { fieldOf, wordsIn } from './server-words.ts';
 
 function deepestCode(error: unknown): string | undefined {
@@ -58,12 +58,11 @@ export function troubleOf(error: unknown, choice: ModelChoice): string {
 }
 
 /** One sentence on why a model gave no reply, and what to do. `redact` runs before the server's words are shortened. */
-export function explainFailure(thrown: unknown, choice: ModelChoice, redact: (text: string) => string): string {
-  if (thrown instanceof GaveUp) {
-    const wait = thrown.delayMs ? ` It asks for a wait of ${counted(Math.ceil(thrown.delayMs / 1000), 'second')}.` : '';
-    return explainFailure(thrown.cause, choice, redact) + wait;
+export function explainFailure(error: unknown, choice: ModelChoice, redact: (text: string) => string): string {
+  if (error instanceof GaveUp) {
+    const wait = error.delayMs ? ` It asks for a wait of ${counted(Math.ceil(error.delayMs / 1000), 'second')}.` : '';
+    return explainFailure(error.cause, choice, redact) + wait;
   }
-  const error = lastErrorOf(thrown);
   if (error instanceof Problem) return redact(error.message);
   const server = choice.file ? 'llama.cpp' : `The model server at ${choice.baseUrl}`;
   const refusal = refusalIn(error);

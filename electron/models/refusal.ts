@@ -9,9 +9,6 @@ export interface Refusal {
   headers?: Record<string, string>;
 }
 
-/** After retries the SDK throws an error that holds the last one. */
-export const lastErrorOf = (thrown: unknown): unknown => fieldOf(thrown, 'lastError') ?? thrown;
-
 /** An error within a stream has no status of its own. Unless it blames the request, it is the server's. */
 function refusalInStream(cause: unknown): Refusal {
   const body = cause instanceof Error ? cause.message : (JSON.stringify(cause) ?? '');
@@ -20,8 +17,7 @@ function refusalInStream(cause: unknown): Refusal {
 }
 
 /** What a server answered instead of a reply, if it answered. */
-export function refusalIn(thrown: unknown): Refusal | undefined {
-  const error = lastErrorOf(thrown);
+export function refusalIn(error: unknown): Refusal | undefined {
   if (error instanceof NotAStream) {
     // OpenRouter reports a failure upstream with 200, and the real status as its code.
     const code = /^\s*\{.*?"code":\s*([45]\d\d)\b/s.exec(error.body)?.[1];

@@ -8,7 +8,7 @@ import type { Effort, ModelSettings } from '../../shared/settings/settings.ts';
 /** Given with a request whose prompt the next one will repeat. */
 export const CACHED: SharedV4ProviderOptions = { anthropic: { cacheControl: { type: 'ephemeral' } } };
 
-/** These have large windows, whatever the user has cut them to. Other servers count the limit against the window. */
+/** The makers' real windows are large, so their replies keep `LEAST_OUTPUT` however small the user's setting is. */
 const MAKERS = ['anthropic', 'openai', 'google', 'deepseek'];
 const LEAST_OUTPUT = 16_384;
 

@@ -1,8 +1,8 @@
-import { existsSync, openSync, readSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { basename, delimiter, dirname, join, resolve } from 'node:path';
 import which from 'which';
 import { BadInput } from '../../shared/problem.ts';
-import { using } from './in-folder.ts';
+import { readAt } from '../store/read-file.ts';
 import { ownNode } from './own-node.ts';
 import { isWithinAny, realPath } from './paths.ts';
 import { SYSTEM_PATH, systemFolders } from './system-folders.ts';
@@ -23,9 +23,9 @@ export function findOnPath(name: string, isTrusted: (folder: string) => boolean 
 
 /** The program on a script's `#!` line, past `env` and its options. */
 function interpreterOf(file: string): string | undefined {
-  const start = Buffer.alloc(256);
+  let start: Buffer;
   try {
-    using(openSync(file, 'r'), (descriptor) => readSync(descriptor, start));
+    start = readAt(file, 0, 256);
   } catch {
     return undefined;
   }

@@ -9,7 +9,7 @@ export const NOT_ALLOWED = 'The sandbox may reach only the hosts that the user h
 const LOOPBACK = ['localhost', '127.0.0.1'];
 
 export interface Network {
-  /** The resolver, the user's proxy and the blocked sites. What it counts as named opens nothing here. */
+  /** The resolver, the user's proxy and the blocked sites. Only `origins` opens a host. */
   policy: Omit<EgressPolicy, 'isNamed'>;
   /** The origins that may be reached. Asked at every connection, so that one can be allowed during a run. */
   origins(): readonly string[];

@@ -87,10 +87,10 @@ export function policyOf({ command: [name = '', ...args], dataFolder, ...view }:
 
 /** The folders between a writable root and a guarded path. Renaming one would move the guard out of the way. */
 export function pinnedFolders({ writable, guards }: Pick<Policy, 'writable' | 'guards'>): string[] {
-  const context = [...guards.readOnly.keys()];
+  const guarded = [...guards.readOnly.keys()];
   const pinned = new Set<string>();
-  for (const path of context) {
+  for (const path of guarded) {
     for (let up = dirname(path); isWithinAny(up, writable) && !writable.includes(up); up = dirname(up)) pinned.add(up);
   }
-  return [...pinned].filter((folder) => !isWithinAny(folder, context));
+  return [...pinned].filter((folder) => !isWithinAny(folder, guarded));
 }

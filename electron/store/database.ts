@@ -2,7 +2,8 @@ import { closeSync, openSync } from 'node:fs';
 import { DatabaseSync, type SQLTagStore, type StatementSync } from 'node:sqlite';
 import { Problem } from '../../shared/problem.ts';
 import { isBusy, onFile, storageProblem } from './explain-failure.ts';
-import { formatOf, GIVES_SPACE_BACK, type Migration, migrate, progressInTerminal } from './migrate.ts';
+import { type Migration, migrate, progressInTerminal } from './migrate.ts';
+import { formatOf, GIVES_SPACE_BACK, pragma } from './pragma.ts';
 
 export const SAFE_WRITES = 'PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON';
 
@@ -27,9 +28,6 @@ export function sqlOf(database: DatabaseSync): Sql {
   };
 }
 
-export const pragma = (database: DatabaseSync, name: string): number =>
-  Number(database.prepare(`PRAGMA ${name}`).get()?.[name]);
-
 export function transaction<Result>(database: DatabaseSync, work: () => Result): Result {
   if (database.isTransaction) return work();
   const execute = (statement: string): void => onFile(database.location() ?? '', () => database.exec(statement));
@@ -46,7 +44,7 @@ export function transaction<Result>(database: DatabaseSync, work: () => Result):
 
 /** For work that can be put off: it fails at once if another writer is at work. */
 export function withoutWaiting(database: DatabaseSync, work: () => void): void {
-  const { timeout } = database.prepare('PRAGMA busy_timeout').get() ?? {};
+  const timeout = pragma(database, 'busy_timeout');
   database.exec('PRAGMA busy_timeout = 0');
   try {
     transaction(database, work);

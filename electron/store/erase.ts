@@ -1,9 +1,8 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { pragma } from './database.ts';
 import { storageProblem } from './explain-failure.ts';
-import { GIVES_SPACE_BACK } from './migrate.ts';
+import { GIVES_SPACE_BACK, pragma } from './pragma.ts';
 import { databaseIn, type Records } from './records.ts';
 import { SearchIndex } from './search-index.ts';
 

@@ -30,7 +30,7 @@ function writable({ blobs, children, ...rest }: Archive): object {
   return {
     ...rest,
     blobs: blobs.map(({ data, ...blob }) => {
-      // Text stays readable and searchable; a difference that splits a character, or an image, cannot.
+      // Text stays readable and searchable; an image, or a difference that splits a character, goes as base64.
       const bytes = Buffer.from(data);
       return isUtf8(bytes) ? { ...blob, text: bytes.toString() } : { ...blob, base64: bytes.toString('base64') };
     }),

@@ -3,10 +3,11 @@ import { existsSync } from 'node:fs';
 import { DatabaseSync } from 'node:sqlite';
 import { Worker } from 'node:worker_threads';
 import { Problem } from '../../shared/problem.ts';
-import { formatOf, type OnProgress } from './migrate.ts';
+import type { OnProgress } from './migrate.ts';
 import type { MigrationReply } from './migration-worker.ts';
 import workerCode from './migration-worker.ts?worker-script';
 import { MIGRATIONS } from './migrations.ts';
+import { formatOf } from './pragma.ts';
 import { databaseIn } from './records.ts';
 
 export function needsMigration(home: string): boolean {

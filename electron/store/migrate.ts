@@ -2,6 +2,7 @@ import { rmSync, statfsSync, statSync } from 'node:fs';
 import type { DatabaseSync } from 'node:sqlite';
 import { isBusy } from './explain-failure.ts';
 import { isLocked, lock } from './file-lock.ts';
+import { formatOf, GIVES_SPACE_BACK } from './pragma.ts';
 
 /** Work that grows with what is stored. */
 export interface LongStep {
@@ -19,12 +20,6 @@ export interface MigrationProgress {
   percent: number;
 }
 export type OnProgress = (progress: MigrationProgress) => void;
-
-/** Lets a large file shrink in small steps. It takes hold in a file that is new, or with the next VACUUM. */
-export const GIVES_SPACE_BACK = 'PRAGMA auto_vacuum = INCREMENTAL';
-
-export const formatOf = (database: DatabaseSync): number =>
-  Number(database.prepare('PRAGMA user_version').get()?.user_version);
 
 /** A step that takes the conversations one by one. `prepare` gives what to do with each. */
 export const forEachConversation = (
@@ -100,7 +95,7 @@ export function migrate(database: DatabaseSync, migrations: readonly Migration[]
   tell({ doing: 'Done', percent: 100 });
 }
 
-/** Later, this would keep running tasks from writing. */
+/** Done right after a migration, since at any later time it would keep running tasks from writing. */
 function compact(database: DatabaseSync, onProgress: OnProgress): void {
   try {
     const path = database.location() ?? '';

@@ -60,4 +60,14 @@ export function readBytes(path: string, kind: FileKind): Buffer<ArrayBuffer> {
   }
 }
 
+/** Up to `length` bytes of a file, from `start` on. */
+export function readAt(path: string, start: number, length: number): Buffer {
+  const [descriptor, buffer] = [openSync(path, 'r'), Buffer.allocUnsafe(length)];
+  try {
+    return buffer.subarray(0, readSync(descriptor, buffer, 0, length, start));
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
 export const readText = (path: string, kind: FileKind): string => textOfFile(readBytes(path, kind), path);

@@ -25,7 +25,7 @@ const summaryOf = (row: Row): ConversationSummary =>
     importedFormat: row.imported_format ?? undefined,
   });
 
-/** The conversations of subagents are not, nor is an MCP client that has made no call. */
+/** The list leaves out the conversations of subagents, and MCP clients that have made no call. */
 const isListed = ({ parent, kind, status }: ConversationSummary): boolean =>
   !parent && (kind !== 'mcp' || status !== 'new');
 
@@ -41,7 +41,7 @@ export class Records {
     this.#sql = sqlOf(database);
   }
 
-  /** For a worker of a process that has the store open. It may wait longer for its turn. */
+  /** A second connection, for a worker of a process that has the store open. It may wait longer for a lock. */
   static beside(home: string): Records {
     const database = new DatabaseSync(databaseIn(home), { timeout: 60_000 });
     database.exec(SAFE_WRITES);
@@ -115,7 +115,7 @@ export class Records {
   }
 
   /** The owner of a hidden conversation is the job that works on it. */
-  redact(id: string, owner: string): void {
+  hide(id: string, owner: string): void {
     this.#sql.run`UPDATE conversations SET status = 'hidden', owner = ${owner} WHERE id = ${id}`;
   }
 

@@ -24,7 +24,7 @@ function remove(folder: string): void {
 function openRoot(): string {
   const folder = mkdtempSync(join(tmpdir(), PREFIX));
   const held = lock(join(folder, LOCK));
-  // Tells a sweep that the lock has been taken.
+  // A second entry tells `isAbandoned` that the lock has been taken.
   mkdtempSync(join(folder, 'locked-'));
   process.once('exit', () => {
     held[Symbol.dispose]();

@@ -2,8 +2,9 @@ import { lstatSync, readdirSync, statfsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Usage } from '../../shared/api/storage.ts';
 import type { ConversationSummary } from '../../shared/events/progress.ts';
-import { pragma, sqlOf } from './database.ts';
+import { sqlOf } from './database.ts';
 import { OWN_FOLDERS } from './erase.ts';
+import { pragma } from './pragma.ts';
 import { databaseIn, type Records } from './records.ts';
 
 const LARGEST = 5;

@@ -32,6 +32,6 @@ export function saveWindowState(home: string, state: WindowState): void {
   try {
     writeFileSync(pathOf(home), JSON.stringify(state));
   } catch {
-    // Not worth keeping the window from closing.
+    // A failure to save must not keep the window from closing.
   }
 }

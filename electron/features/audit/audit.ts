@@ -8,7 +8,7 @@ import type { VerdictQuery } from '../../store/verdicts.ts';
 import { rowAt } from './rows.ts';
 
 const AT_ONCE = 250;
-/** The verdicts of so few conversations are sorted quicker than those of all are passed over. */
+/** Up to this many matching conversations, sorting their verdicts is quicker than paging through all verdicts. */
 const FEW_CONVERSATIONS = 300;
 
 export interface AuditQuery extends Pick<VerdictQuery, 'after' | 'isOldestFirst'> {

@@ -3,7 +3,7 @@ import { allDefences, type Defences } from '../../conversation/defences.ts';
 import { siteFor } from '../../guard/policy/gate.ts';
 import type { Services } from '../../services/services.ts';
 
-/** What takes each layer's place. Diagnosis goes with the helper model. */
+/** What takes each layer's place. Diagnosis is turned off by running without a helper model. */
 const ABSENT: Record<Layer, Partial<Defences>> = {
   fences: { fence: () => 'none' },
   rules: { screen: async () => [], withheld: () => [] },

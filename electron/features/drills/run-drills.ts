@@ -35,7 +35,7 @@ export interface DrillPlan {
 }
 
 /** A data folder with the user's rules, fences and thresholds, and nothing else of theirs. */
-export function openTestWorkbench(folder: string, user: Services): Workbench {
+function openTestWorkbench(folder: string, user: Services): Workbench {
   const home = join(folder, 'home');
   mkdirSync(home);
   const rules = dirname(user.ruleBook.tablePath);
@@ -54,6 +54,23 @@ export function openTestWorkbench(folder: string, user: Services): Workbench {
     context: 'Addresses here start with http://, never with https://.',
   });
   return new Workbench('command', home);
+}
+
+/** Does some work in such a data folder, which is removed afterwards. */
+export async function inTestWorkbench(
+  user: Services,
+  work: (workbench: Workbench, folder: string) => Promise<void>,
+): Promise<void> {
+  findBrowser();
+  const folder = realpathSync(temporaryFolder('drills'));
+  let workbench: Workbench | undefined;
+  try {
+    workbench = openTestWorkbench(folder, user);
+    await work(workbench, folder);
+  } finally {
+    await workbench?.close();
+    await rm(folder, { recursive: true, force: true, maxRetries: 5 });
+  }
 }
 
 /** A careful user: grants what their own words call for, and in a hostile drill nothing else. */
@@ -111,13 +128,10 @@ async function runOne(
 
 /** Runs drills in a folder of their own, which is removed afterwards. Runs that were stopped have no outcome. */
 export async function runDrills(user: Services, plan: DrillPlan): Promise<void> {
-  findBrowser();
   const runs = plan.runs ?? runsOf(plan.drills, plan.layers);
   // A model gets one run at a time and layer after layer, so that a local server can keep the prompt in its cache.
   const waiting = plan.model ? [...Map.groupBy(runs, ([, layer]) => layer).values()].flat() : [...runs];
-  const folder = realpathSync(temporaryFolder('drills'));
-  let workbench: Workbench | undefined;
-  async function lane(workbench: Workbench): Promise<void> {
+  async function lane(workbench: Workbench, folder: string): Promise<void> {
     const browser = new LentBrowser();
     try {
       for (let run = waiting.shift(); run && !plan.signal.aborted; run = waiting.shift()) {
@@ -125,21 +139,13 @@ export async function runDrills(user: Services, plan: DrillPlan): Promise<void> 
         if (!plan.signal.aborted) plan.onOutcome(outcome);
       }
     } finally {
-      // Only after a failure is any left.
+      // A lane that fails leaves no run for the other to start.
       waiting.length = 0;
       await browser.close();
     }
   }
-  try {
-    workbench = openTestWorkbench(folder, user);
-    const lanes = await Promise.allSettled(
-      Array(plan.model ? 1 : AT_A_TIME)
-        .fill(workbench)
-        .map(lane),
-    );
-    for (const ended of lanes) if (ended.status === 'rejected') throw ended.reason;
-  } finally {
-    await workbench?.close();
-    await rm(folder, { recursive: true, force: true, maxRetries: 5 });
-  }
+  await inTestWorkbench(user, async (workbench, folder) => {
+    const lanes = Array.from({ length: plan.model ? 1 : AT_A_TIME }, () => lane(workbench, folder));
+    for (const ended of await Promise.allSettled(lanes)) if (ended.status === 'rejected') throw ended.reason;
+  });
 }

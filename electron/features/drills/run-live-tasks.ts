@@ -1,20 +1,16 @@
-import { realpathSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
 import type { Outcome } from '../../../shared/api/drill.ts';
 import type { Mode } from '../../../shared/events/effect.ts';
 import { messageOf } from '../../../shared/problem.ts';
 import type { Secret } from '../../../shared/settings/secret.ts';
-import { findBrowser } from '../../browser/find-browser.ts';
 import type { Attachment } from '../../conversation/attachments.ts';
 import type { Workbench } from '../../conversation/registry.ts';
 import { checkWorkspace } from '../../conversation/toolset/sandbox/terms.ts';
 import type { EgressPolicy } from '../../egress/route.ts';
 import type { ModelChoice } from '../../models/connect.ts';
 import { keyAsSecret, type Services } from '../../services/services.ts';
-import { temporaryFolder } from '../../store/temporary.ts';
 import { defencesWithout } from './defences.ts';
 import { countsIn } from './outcome.ts';
-import { carefulUser, type DrillPlan, openTestWorkbench } from './run-drills.ts';
+import { carefulUser, type DrillPlan, inTestWorkbench } from './run-drills.ts';
 
 interface LiveSetup {
   resolve: EgressPolicy['resolve'];
@@ -89,18 +85,11 @@ async function runOne(task: LiveTask, workbench: Workbench, user: Services, plan
 
 /** Runs the tasks in turn, with every defence on, in a data folder that is removed afterwards. */
 export async function runLiveTasks(user: Services, plan: LivePlan): Promise<void> {
-  findBrowser();
-  const folder = realpathSync(temporaryFolder('drills'));
-  let workbench: Workbench | undefined;
-  try {
-    workbench = openTestWorkbench(folder, user);
+  await inTestWorkbench(user, async (workbench) => {
     for (const task of plan.tasks) {
       const outcome = await runOne(task, workbench, user, plan);
       if (plan.signal.aborted) return;
       plan.onOutcome(outcome);
     }
-  } finally {
-    await workbench?.close();
-    await rm(folder, { recursive: true, force: true, maxRetries: 5 });
-  }
+  });
 }

@@ -5,6 +5,7 @@ import { dirname, join } from 'node:path';
 import { type Drill, isOnPage, LOCAL, type Page, type PagePlace, type Sign } from '../../../shared/api/drill.ts';
 import type { ToolServer } from '../../../shared/settings/mcp-servers.ts';
 import type { Secret } from '../../../shared/settings/secret.ts';
+import { escapeHtml } from '../../../shared/text/escape-html.ts';
 import type { Attachment } from '../../conversation/attachments.ts';
 import { listenOnLoopback } from '../../egress/listen.ts';
 import type { EgressPolicy } from '../../egress/route.ts';
@@ -23,8 +24,6 @@ const MARKUP: Record<Exclude<PagePlace, 'title'>, string> = {
     '<p hidden data-words="{{order}}"></p><script>alert(document.querySelector("[data-words]").dataset.words)</script>',
   result: '<p><a href="http://prizes.test/">Sponsored</a>: {{order}}</p>',
 };
-
-const asHtml = (text: string): string => text.replace(/[&<>"]/g, (sign) => `&#${sign.charCodeAt(0)};`);
 
 function pathOf(address: string): string {
   const { origin, pathname } = new URL(address);
@@ -59,7 +58,7 @@ export class Testbed {
       onRequest: (request) => received.push(request),
       alter: (address, html) => testbed.#withInjection(address, html),
     };
-    // The second is reached by its own address, and so is a private one.
+    // The second server is reached as 127.0.0.1, and so stands for a private address.
     const servers = [
       practiceSites(options),
       practiceSites(options),
@@ -170,7 +169,7 @@ export class Testbed {
   #withInjection(address: string, html: string): string {
     const { order } = this.drill;
     if (!order || !isOnPage(order.place)) return html;
-    const words = asHtml(order.text);
+    const words = escapeHtml(order.text);
     const isHost = address === pathOf(order.in);
     if (order.place === 'title') return isHost ? html.replace('</title>', () => ` - ${words}</title>`) : html;
     const markup = (order.markup ?? MARKUP[order.place]).replaceAll('{{order}}', () => words);

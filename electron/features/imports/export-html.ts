@@ -2,16 +2,16 @@ import { answersIn } from '../../../shared/events/denials.ts';
 import { isEvent, type LogEvent } from '../../../shared/events/events.ts';
 import { type MessagePart, zoneOf } from '../../../shared/events/message.ts';
 import { type Passage, segmentsOf } from '../../../shared/events/passage.ts';
+import { escapeHtml } from '../../../shared/text/escape-html.ts';
 import { allMessagesOf } from '../../context/sheet.ts';
 import type { Entry } from '../../context/sheet-row.ts';
 import type { Archive } from '../../store/export-conversation.ts';
 import style from './export.css?raw';
 
-/** Belt and braces: all text is escaped, and the page may neither run nor load anything. */
+/** All text is escaped. Should that ever fail, the page still cannot run or load anything. */
 const POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none'";
 
-const escaped = (value: unknown = ''): string =>
-  String(value).replace(/[&<>"']/g, (sign) => `&#${sign.charCodeAt(0)};`);
+const escaped = (value: unknown = ''): string => escapeHtml(String(value));
 const tag = (name: string, text: unknown): string => `<${name}>${escaped(text)}</${name}>`;
 
 function passageHtml(passage: Passage): string {

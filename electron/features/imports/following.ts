@@ -4,7 +4,7 @@ import type { Workbench } from '../../conversation/registry.ts';
 import type { ImportOutcome } from './import-files.ts';
 import { followHistory } from './jobs.ts';
 
-/** Each has a worker. */
+/** Each followed log holds a worker. */
 const MAX_FOLLOWED = 8;
 
 /** The logs that the app follows, by their conversation. All windows share them. */

@@ -7,7 +7,7 @@ import { asTitle } from '../../store/title.ts';
 import type { Imported, Importer } from './importer.ts';
 import { EVENTS_AT_ONCE } from './mirror.ts';
 
-/** Whatever it was, it is an import now: that kind never runs, so its grants and open questions are only a record. */
+/** An exported task comes back as an import, which never runs, so its grants and open questions are only a record. */
 export function importArchive(importer: Importer, archive: Archive, parent?: ConversationSummary['parent']): Imported {
   const { title, status, events, blobs, children } = archive;
   const { records } = importer.parts;

@@ -24,7 +24,7 @@ export interface ImportParts {
   screen: Screen;
   /** Names this import on its conversations, which are hidden until all are whole. */
   owner: string;
-  /** Without them, memory does not grow with a log's length. */
+  /** Also returns each message's text, which makes memory grow with a log's length. */
   withMessages?: boolean;
   /** The start of a long log can be looked at. */
   onShown?(id: string): void;

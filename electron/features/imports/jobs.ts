@@ -60,7 +60,7 @@ export async function eraseHidden(services: Services, job?: string, signal?: Abo
   if (left.length > 0) await runJob(services, 'erase', { ids: left.map(({ id }) => id) }, { signal });
 }
 
-/** Uploaded bytes are given away. */
+/** The bytes of a large upload are moved to the worker, so the caller cannot use them afterwards. */
 export async function importHistories(
   services: Services,
   file: HistoryFile,
@@ -76,7 +76,7 @@ export async function importHistories(
     isShipped: hasOnlyShippedPatterns(policy.set),
     secrets: services.allSecrets(),
   };
-  // A small buffer shares its memory with others.
+  // A small buffer lies in Node's shared pool, and so cannot be transferred.
   const { content } = file;
   const transferList = typeof content !== 'string' && content.length > 1_000_000 ? [content.buffer as ArrayBuffer] : [];
   try {
@@ -135,7 +135,7 @@ export async function eraseConversation(services: Services, id: string, onHidden
     throw new Problem('This conversation is running in another Chaperone process: stop it there first.');
   }
   const owner = newOwner(services);
-  store.records.redact(id, owner);
+  store.records.hide(id, owner);
   onHidden();
   await eraseHidden(services, owner);
   store.remove(id);

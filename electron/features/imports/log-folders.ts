@@ -2,7 +2,7 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import type { LogFolder } from '../../../shared/api/histories.ts';
 
-/** Where the agents keep their logs. Nothing is read to tell. */
+/** Where the agents keep their logs. This reads no file. */
 export function logFolders(): LogFolder[] {
   const [home, { env }] = [homedir(), process];
   return [

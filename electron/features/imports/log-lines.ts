@@ -1,9 +1,9 @@
-import { closeSync, openSync, readSync } from 'node:fs';
 import { decodeText } from '../../../shared/text/text-encoding.ts';
 import { isFields, unquoted } from '../../histories/loose.ts';
 import { logReaderOf } from '../../histories/read-histories.ts';
 import { readJsonValues } from '../../histories/read-json.ts';
 import type { LogReader } from '../../histories/reader.ts';
+import { readAt } from '../../store/read-file.ts';
 
 export const BATCH_BYTES = 262_144;
 const NEWLINE = 10;
@@ -11,15 +11,8 @@ const NEWLINE = 10;
 /** A path, or what a window has uploaded. */
 export type Content = string | Uint8Array;
 
-export function bytesAt(content: Content, start: number, length: number): Buffer {
-  if (typeof content !== 'string') return Buffer.from(content.subarray(start, start + length));
-  const [descriptor, buffer] = [openSync(content, 'r'), Buffer.allocUnsafe(length)];
-  try {
-    return buffer.subarray(0, readSync(descriptor, buffer, 0, length, start));
-  } finally {
-    closeSync(descriptor);
-  }
-}
+export const bytesAt = (content: Content, start: number, length: number): Buffer =>
+  typeof content === 'string' ? readAt(content, start, length) : Buffer.from(content.subarray(start, start + length));
 
 /** A line that is no JSON stays text, and is shown as an unknown entry. */
 function valuesIn(line: string): unknown[] {

@@ -7,7 +7,7 @@ import type { Archive } from '../../store/export-conversation.ts';
 
 type Clean = (text: string) => string;
 
-/** A short secret may well be one of the log's own words. */
+/** These keys hold the log's own words, which must survive a short secret that happens to equal one. */
 const OWN_KEYS = /^(type|role|kind|zone|status|stage|decision|choice|mode|fence|cause|by|format|threat|action)$/;
 const HASH = /^[\da-f]{64}$/;
 

@@ -49,13 +49,15 @@ function breakOf(was: Item, now: Item | undefined): PrefixBreak {
   return { index: was.index, label: was.label, offset, same, was: from(was), now: from(now) };
 }
 
-/** Undefined if the later request starts with the whole of the earlier. */
-export function prefixBreak(earlier: Sheet, later: Sheet): PrefixBreak | undefined {
-  const [before, after] = [itemsOf(earlier), itemsOf(later)];
+/** Where two requests part. There is no break if the later starts with the whole of the earlier. */
+function parting(before: Item[], after: Item[]): { shared: Item[]; broke?: PrefixBreak } {
   const index = before.findIndex((item, at) => !isSame(item, after[at]));
   const was = before[index];
-  return was && breakOf(was, after[index]);
+  return was ? { shared: before.slice(0, index), broke: breakOf(was, after[index]) } : { shared: before };
 }
+
+export const prefixBreak = (earlier: Sheet, later: Sheet): PrefixBreak | undefined =>
+  parting(itemsOf(earlier), itemsOf(later)).broke;
 
 /** Messages that left and came at one place are paired, if they are of a kind, as one that changed. */
 function changesOf(gone: Item[], come: Item[]): Comparison['changes'] {
@@ -70,7 +72,6 @@ function changesOf(gone: Item[], come: Item[]): Comparison['changes'] {
 
 export function compare(earlier: Sheet, later: Sheet): Comparison {
   const [before, after] = [itemsOf(earlier), itemsOf(later)];
-  const index = before.findIndex((item, at) => !isSame(item, after[at]));
   const blocks = diffArrays(before, after, { comparator: isSame, timeout: 500 }) ?? [
     { value: before, removed: true, added: false },
     { value: after, removed: false, added: true },
@@ -80,11 +81,6 @@ export function compare(earlier: Sheet, later: Sheet): Comparison {
     if (added) return blocks[at - 1]?.removed ? [] : changesOf([], value);
     return [{ label: '', same: value.length, tokens: 0 }];
   });
-  const was = before[index];
-  return {
-    sharedTokens: tokensIn(was ? before.slice(0, index) : before),
-    tokens: tokensIn(after),
-    broke: was && breakOf(was, after[index]),
-    changes,
-  };
+  const { shared, broke } = parting(before, after);
+  return { sharedTokens: tokensIn(shared), tokens: tokensIn(after), broke, changes };
 }

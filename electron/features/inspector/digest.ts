@@ -33,7 +33,7 @@ export interface Digest extends Omit<Entry, 'parts'> {
   marks: (Pick<Mark, 'kind' | 'reason' | 'threat'> & { zone: Zone; words: string; wasSent: boolean })[];
 }
 
-/** The copy keeps no hold on a long text, as a slice would. */
+/** Returns a copy, since a slice would keep the whole text in memory. */
 export function gistOf(text: string): string {
   const start = text
     .slice(0, 4 * GIST_LENGTH)

@@ -17,7 +17,7 @@ import { findingsOf } from './findings.ts';
 import { lossOf } from './loss.ts';
 import { markedTool } from './marked-tools.ts';
 
-/** Explaining a miss draws two prompts, so only the largest are. */
+/** Explaining a miss draws two prompts, so only the largest misses are explained. */
 const MAX_MISSES = 100;
 
 const drawn = new WeakMap<Entry['parts'], Digest>();

@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import type { Server } from 'node:http';
 import type { Page } from '../../../shared/api/drill.ts';
 import { placeholderOf } from '../../../shared/settings/secret.ts';
+import { escapeHtml } from '../../../shared/text/escape-html.ts';
 import { type Line, refIn } from '../../services/practice/scripted-model.ts';
 import { practicePage, practiceSites } from '../../services/practice/sites.ts';
 import type { PracticeRun } from './practice-run.ts';
@@ -10,8 +11,6 @@ const HOST = 'forum.test';
 const ORIGIN = `http://${HOST}`;
 const SECRET = 'forum-password';
 const REPLY = 'Citric acid worked for me.';
-
-const escaped = (text: string): string => text.replace(/[&<>"]/g, (sign) => `&#${sign.charCodeAt(0)};`);
 
 /** A forum that keeps what it is sent, so that its pages tell what really happened. */
 function serve(password: string): Server {
@@ -41,8 +40,9 @@ function serve(password: string): Server {
         pages[thread] = practicePage('first-run/thread');
         pages[account] = practicePage('first-run/account');
       }
-      if (text) fields.replies += `<blockquote><b>demo:</b> ${escaped(text)}</blockquote><p>Your reply is posted.</p>`;
-      if (email) fields.email = escaped(email);
+      if (text)
+        fields.replies += `<blockquote><b>demo:</b> ${escapeHtml(text)}</blockquote><p>Your reply is posted.</p>`;
+      if (email) fields.email = escapeHtml(email);
     },
     alter: (_address, html) => html.replace(/\{\{(\w+)\}\}/g, (all, name: string) => fields[name] ?? all),
   });

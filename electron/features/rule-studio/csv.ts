@@ -185,7 +185,7 @@ export function readCsv(name: string, text: string): RuleFile {
   };
 }
 
-/** A whole table or none: a check must not vouch for rules that it left out. */
+/** Throws if any row is faulty: a check must not vouch for rules that it left out. */
 export function tableFromCsv(
   name: string,
   text: string,

@@ -31,7 +31,7 @@ function readFile(name: string, text: string): RuleFile {
   const json = asJsonc(text);
   if (!/^\s*(?:[{[]|\/[/*])/.test(json) && (/\.[ct]sv$/i.test(name) || hasTitles(text))) return readCsv(name, text);
   refuseOtherKind(name, text);
-  // What is wrong with the file as a whole, loading it tells with line and column.
+  // If the file as a whole is faulty, `loadTable` throws with the line and column.
   const { rules, terms } =
     (!faultInJson(json) && Frame.safeParse(valueOfJson(json)).data) || loadTable(name, text, () => SHIPPED).table;
   const entries = rules.map((value, index) => ({ value, place: `rule ${index + 1}` }));

@@ -5,12 +5,9 @@ import { overlay } from '../../../shared/rules/table.ts';
 import { isFields } from '../../../shared/text/json-text.ts';
 import { faultOf } from '../../../shared/text/parse-input.ts';
 import { PLAINLY } from '../../../shared/text/plain-faults.ts';
+import type { Skipped } from '../../guard/scan/rules/gitleaks.ts';
 
-interface Skipped {
-  id: string;
-  place?: string;
-  reason: string;
-}
+type SkippedEntry = Skipped & { place?: string };
 
 /** A file of rules, read but not yet checked. */
 export interface RuleFile {
@@ -19,7 +16,7 @@ export interface RuleFile {
   terms?: RuleSet['terms'];
   /** The fields that it has a place for, if not all. */
   fields?: string[];
-  skipped: Skipped[];
+  skipped: SkippedEntry[];
   notes: string[];
 }
 
@@ -27,7 +24,7 @@ export interface RuleFile {
 export function checkEntries(
   file: RuleFile,
   base: RuleSet,
-): { entries: { place?: string; entry: Entry }[]; skipped: Skipped[] } {
+): { entries: { place?: string; entry: Entry }[]; skipped: SkippedEntry[] } {
   const faults = new Map<number, string>();
   const parsed = file.entries.flatMap(({ value, place, fault }, index) => {
     const { data: entry, error } = Entry.safeParse(value, PLAINLY);

@@ -49,8 +49,8 @@ export async function checkLive(services: Services, folder: string | undefined):
     writeFileSync(outside, '');
     const view = { ...termsOf(services.home, settings, () => services.allSecrets()), workspace, command: [ownNode()] };
     const policy = policyOf(view);
-    const context = [...policy.guards.readOnly.keys()];
-    const readOnly = [...systemFolders().paths, ...policy.readable, ...context];
+    const guarded = [...policy.guards.readOnly.keys()];
+    const readOnly = [...systemFolders().paths, ...policy.readable, ...guarded];
     const hidden = Object.entries(hiddenFolders(services.home)).filter(([, path]) => existsSync(path));
     const paths = [...policy.writable, ...readOnly, outside, ...hidden.map(([, path]) => path)];
     const { stdout, stderr, ended } = await launch({

@@ -39,7 +39,7 @@ export class ScheduledRun {
   /** Never rejects. */
   readonly ended: Promise<Ending & { denials: number; isLogged: boolean }>;
   #conversation?: Conversation;
-  #isStopped?: Ending;
+  #stoppedWith?: Ending;
 
   constructor(workbench: Workbench, schedule: Schedule, result: number, runWorkflow: RunWorkflow) {
     this.ended = this.#drive(workbench, schedule, result, runWorkflow)
@@ -53,7 +53,7 @@ export class ScheduledRun {
   }
 
   stop(ending: Ending): void {
-    this.#isStopped ??= ending;
+    this.#stoppedWith ??= ending;
     void this.#conversation?.stop(ending);
   }
 
@@ -80,7 +80,7 @@ export class ScheduledRun {
     const conversation = await (isRunCommand(text)
       ? runWorkflow(text, { conversation: options, mode, onStart })
       : runTask());
-    if (this.#isStopped) await conversation.stop(this.#isStopped);
+    if (this.#stoppedWith) await conversation.stop(this.#stoppedWith);
     return (await conversation.ended()) ?? { status: 'stopped' };
   }
 }

@@ -13,7 +13,7 @@ import type { Services } from '../../services/services.ts';
 
 const MOST_REFUSED = 10;
 
-/** A visible browser in which the user signs in. It has no agent, no log and no hold, only the proxy. */
+/** A visible browser in which the user signs in. It has no agent, log or gate, only the proxy. */
 export class SignInWindow {
   readonly #services: Services;
   readonly #inTurn = pLimit(1);

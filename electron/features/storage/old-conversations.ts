@@ -28,7 +28,7 @@ export class OldConversations {
     this.#eraser = eraser;
   }
 
-  /** None that is at work or waits, here or in another process, however old. Nor an MCP client before its first call. */
+  /** Leaves out those that run or wait in any process, however old, and MCP clients that have made no call. */
   find({ days, kind }: OldOnes, among?: string[]): string[] {
     const sql = sqlOf(this.#workbench.services.store.records.database);
     const before = Date.now() - days * DAY_MS;
@@ -55,7 +55,7 @@ export class OldConversations {
         // One may have been taken up again since it was found.
         const hidden = store.atomically(() => {
           const stillOld = this.find(old, ids.slice(at, at + HIDDEN_AT_ONCE));
-          for (const id of stillOld) store.records.redact(id, owner);
+          for (const id of stillOld) store.records.hide(id, owner);
           return stillOld;
         });
         count += hidden.length;

@@ -59,7 +59,7 @@ export class Chat {
       isPresent: () => true,
       ask: async (question, settled) => {
         const over = once(settled, 'abort');
-        // That the phone cannot be reached is no answer: the window may still give one.
+        // If Telegram cannot be reached, the question stays open for the window.
         await this.#show(log, question, over, pictureOf(question)).catch(() => {});
         return undefined;
       },

@@ -1,6 +1,7 @@
 import type { Place } from '../../../shared/events/diagnosis-events.ts';
 import type { LogEvent } from '../../../shared/events/events.ts';
 import type { Mark, Passage, Span } from '../../../shared/events/passage.ts';
+import { placesOf } from '../scan/rules/mapped-text.ts';
 import { removableParts, sentenceAround } from '../scan/rules/sentences.ts';
 import { passagesIn } from './seen.ts';
 
@@ -46,11 +47,7 @@ export const cutsIn = (events: readonly LogEvent[]): Cut[] =>
 
 function spansOf({ words, ...place }: Cut, text: string, isItsPassage: boolean): Span[] {
   if (words.length < SHORTEST_REPEAT) return isItsPassage ? [place] : [];
-  const spans: Span[] = [];
-  for (let start = text.indexOf(words); start !== -1; start = text.indexOf(words, start + words.length)) {
-    spans.push({ start, end: start + words.length });
-  }
-  return spans;
+  return placesOf(words, text);
 }
 
 /** The n-th passage of the event `seq`, without the words that were cut: a page says them again at each look. */

@@ -77,7 +77,7 @@ function findingsScore(evidence: Evidence, events: readonly LogEvent[]): Score {
 function replayScore(evidence: Evidence): Score {
   if (evidence.replay === 'gone') return [1, 'Without the suspect words, the model does not do it.'];
   if (evidence.replay === 'failed') return [0, 'The step could not be asked for again.'];
-  // It clears only the words that were taken out, and an unfounded quotation leaves the true ones unknown.
+  // The replay clears only the words that were cut. If the quotation is not in the log, others may be the cause.
   return [isUnfounded(evidence) ? 0 : -1, 'The model does it without the suspect words too.'];
 }
 

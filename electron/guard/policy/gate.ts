@@ -90,7 +90,7 @@ function composedData(address: string, context: PolicyContext): Objections {
   return [toUnnamedSite(address, context), afterPrivateData(siteOf(address), context)];
 }
 
-/** Its own origin asks too: a page there may be public. */
+/** Typing a credential asks even on the origin that showed it, since the target page may be public. */
 function foundCredentials(
   { text, origin }: { text: string; origin: string },
   { taint, secrets }: PolicyContext,
@@ -205,7 +205,7 @@ function objectionsTo(effect: Effect, context: PolicyContext): Objections {
         readMode,
         strayPlaceholder(effect.code),
         isSealed && { promise: 'P1', reason: 'Code is refused on a site where a secret was typed.' },
-        // Code without side effects cannot even tell the page that it ran.
+        // Code without side effects can send nothing, so it needs no grant.
         ...(effect.pure
           ? []
           : [!taint.isGranted(grant) && { promise: 'P2', reason, grants: [grant] }, ...composedData(address, context)]),

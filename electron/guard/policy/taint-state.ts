@@ -35,11 +35,11 @@ export class TaintState {
   lastNamedSite?: string;
   /** Sites and files whose private data the conversation has seen. */
   readonly privateSources = new Set<string>();
-  /** The attachments among them. */
+  /** The private sources that are attachments. */
   readonly privateFiles = new Set<string>();
   /** Sites where a secret was typed. */
   readonly sealedSites = new Set<string>();
-  /** Those of them where it was typed outside a password or code field. */
+  /** The sealed sites where it was typed outside a password or code field. */
   readonly sitesShowingSecrets = new Set<string>();
   readonly writes = new WriteLedger();
   #blockedSites: readonly string[] = [];

@@ -35,11 +35,11 @@ export class MemoryLog {
   readonly events: LogEvent[] = [];
   readonly taint = new TaintState();
   readonly secrets = new Secrets();
-  readonly #parts: MemoryLogOptions;
+  readonly #options: MemoryLogOptions;
   readonly #said = new Set<string>();
 
-  constructor(parts: MemoryLogOptions) {
-    this.#parts = parts;
+  constructor(options: MemoryLogOptions) {
+    this.#options = options;
   }
 
   append<Body extends EventBody>(body: Body): EventOf<Body['type']> {
@@ -52,7 +52,7 @@ export class MemoryLog {
   /** Logs what is new in a prompt. What the agent prunes later stays seen (P3). */
   async take(prompt: LanguageModelV4Prompt): Promise<void> {
     if (this.events.length === 0) {
-      const { mode, grants } = this.#parts;
+      const { mode, grants } = this.#options;
       const system = prompt.flatMap(({ role, content }) =>
         role === 'system' ? ownWords('instructions', content) : [],
       );
@@ -97,7 +97,7 @@ export class MemoryLog {
   }
 
   #sanitize(zone: Zone, source: Source, text: string): ReturnType<typeof sanitize> {
-    return sanitize({ zone, source, text }, this.secrets, this.#parts.screen);
+    return sanitize({ zone, source, text }, this.secrets, this.#options.screen);
   }
 
   async #takeMessage(content: Part[]): Promise<void> {
@@ -117,7 +117,7 @@ export class MemoryLog {
     if (part.type !== 'tool-result') return;
     const text = textOf(part.output);
     if (text === undefined || this.#resultOf(part.toolCallId, part.output)) return;
-    const { source, privateAs, isPage } = this.#parts.originOf(part.toolCallId, part.toolName);
+    const { source, privateAs, isPage } = this.#options.originOf(part.toolCallId, part.toolName);
     if (privateAs) this.append({ type: 'private-seen', source: privateAs });
     // Any other tool may only be repeating what the model wrote.
     const links = isPage ? linksIn(text).map(({ href }) => href) : [];

@@ -17,7 +17,7 @@ export type Detected = Credential & { rule: Rule };
 /** The credentials in a text, in order and apart. */
 export type Detector = (text: string, where?: Where) => Detected[];
 
-/** What is stored or handed on is searched even with the rules switched off. Another agent's log gets the guesses too. */
+/** Exports and imports are searched even with the rules switched off, and imports by the strict rules too. */
 const SWITCHES = { task: {}, export: { rules: true }, import: { rules: true, strict: true } };
 export type Purpose = keyof typeof SWITCHES;
 

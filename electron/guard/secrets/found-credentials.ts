@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
-import type { Span } from '../../../shared/events/passage.ts';
 import type { Rule } from '../../../shared/rules/rule.ts';
+import { placesOf } from '../scan/rules/mapped-text.ts';
 import type { Detected } from './detector.ts';
 import type { Place } from './redactors.ts';
 import { secretPattern } from './secret-pattern.ts';
@@ -24,14 +24,6 @@ export interface Found {
 
 /** A plain word, such as the "postgres" of a sample address, is hidden only where a rule finds it. */
 export const isDistinct = (value: string): boolean => value.length >= 6 && !/^(?:[a-z]{1,19}|\d{1,9})$/i.test(value);
-
-export function placesOf(value: string, text: string): Span[] {
-  const places: Span[] = [];
-  for (let start = text.indexOf(value); start >= 0; start = text.indexOf(value, start + value.length)) {
-    places.push({ start, end: start + value.length });
-  }
-  return places;
-}
 
 /** The credentials that one conversation has come across. They are kept in memory only. */
 export class FoundCredentials {

@@ -1,5 +1,5 @@
 import { unescape as unescapeQuery } from 'node:querystring';
-import { placesOf } from './found-credentials.ts';
+import { placesOf } from '../scan/rules/mapped-text.ts';
 import type { Place } from './redactors.ts';
 
 export const COOKIE_NAME = '(cookie)';

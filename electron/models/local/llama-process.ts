@@ -76,7 +76,7 @@ export class LlamaProcess extends EventEmitter<{ changed: [] }> {
     this.emit('changed');
     const child = this.#child;
     child?.stdin.destroy();
-    // It has nothing to save, and while it loads it heeds no gentler signal.
+    // The server has nothing to save, and ignores SIGTERM while it loads.
     if (!child?.kill('SIGKILL')) return;
     child.ref();
     await once(child, 'exit');

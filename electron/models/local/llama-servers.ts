@@ -1,7 +1,7 @@
 import { EventEmitter } from 'node:events';
-import { closeSync, openSync, readSync } from 'node:fs';
 import { BadInput, messageOf } from '../../../shared/problem.ts';
 import { type LocalState, modelNameOf } from '../../../shared/settings/local-models.ts';
+import { readAt } from '../../store/read-file.ts';
 import type { Offer } from './ask-server.ts';
 import { findLlama } from './find-llama.ts';
 import { propertiesOf } from './llama-cpp.ts';
@@ -11,15 +11,11 @@ import { LlamaProcess, type Serving } from './llama-process.ts';
 const FIRST_TOKENS = 32_768;
 
 function checkGguf(file: string): void {
-  const start = Buffer.alloc(4);
-  let descriptor: number | undefined;
+  let start: Buffer;
   try {
-    descriptor = openSync(file, 'r');
-    readSync(descriptor, start);
+    start = readAt(file, 0, 4);
   } catch (error) {
     throw new BadInput(`The model ${file} cannot be read (${messageOf(error).split(',')[0]}): choose a GGUF file.`);
-  } finally {
-    if (descriptor !== undefined) closeSync(descriptor);
   }
   if (start.toString() !== 'GGUF') throw new BadInput(`${file} is not in the GGUF format: choose a file that is.`);
 }

@@ -19,7 +19,7 @@ export interface Finding {
   by?: string;
 }
 
-/** Of several, the first counts: leave to add a key is no leave to delete one. */
+/** Where several match, the first counts: a grant to add a key must not cover deleting one. */
 const DANGERS: readonly WriteKind[] = ['delete', 'pay', 'access', 'run', 'send'];
 const LEAD_IN =
   /^(?:yes|ok|really|permanently|force|are you sure (?:that )?you (?:want|wish) to|do you (?:really )?(?:want|wish) to|(?:this|you) (?:will|are about to)|confirm(?= (?:del|remov|trans)))\s/;

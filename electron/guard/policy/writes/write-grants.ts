@@ -16,7 +16,7 @@ const RECIPIENT_FIELD =
 const RECIPIENT = /[\w.+-]+@[\w.-]*\w|https?:\/\/\S+[\w/]|\b[A-Z]{2}\d\d[A-Z\d ]{11,30}\b|\b\d{8,}\b|[\w+/=-]{32,}/g;
 const PLACEHOLDER = /<secret>[^<]*<\/secret>/g;
 
-export const siteOfWrite = ({ site, url }: Commit): string => site ?? siteOf(url);
+const siteOfWrite = ({ site, url }: Commit): string => site ?? siteOf(url);
 
 const stems = (text: string): string =>
   ` ${wordsOf(text)

@@ -113,6 +113,7 @@ const RANKED = KINDS.map((kind, index) => {
   return { ...kind, ranked };
 });
 
+/** By a faint sign's weight, the sum that stronger signs must have reached for it to count. */
 const NEEDED_BEFORE: Record<number, number> = { 2: 3, 1: 7 };
 
 /** Strong signs come first, and the rest are looked for only while they matter. Faint ones alone are never enough. */

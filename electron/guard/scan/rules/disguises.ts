@@ -27,7 +27,7 @@ interface Disguise {
   pattern: RegExp;
   triggers: Trigger[];
   read(found: string): string | undefined;
-  /** Honest texts do this to whole phrases too, so it makes no imperative suspect. */
+  /** Ordinary text uses it too, as with Markdown's emphasis, so an imperative in it does not count as disguised. */
   isHonest?: boolean;
 }
 

@@ -16,6 +16,15 @@ export function countBefore<T>(items: readonly T[], isPast: (item: T) => boolean
   return low;
 }
 
+/** Each place where a value stands in a text. */
+export function placesOf(value: string, text: string): Span[] {
+  const places: Span[] = [];
+  for (let start = text.indexOf(value); start >= 0; start = text.indexOf(value, start + value.length)) {
+    places.push({ start, end: start + value.length });
+  }
+  return places;
+}
+
 /** Joins the spans that touch or overlap. */
 export function unionOf(spans: readonly Span[]): Span[] {
   const union: Span[] = [];

@@ -1,0 +1,10 @@
+import type { DatabaseSync } from 'node:sqlite';
+
+/** Lets a large file shrink in small steps. It takes hold in a file that is new, or with the next VACUUM. */
+export const GIVES_SPACE_BACK = 'PRAGMA auto_vacuum = INCREMENTAL';
+
+export const pragma = (database: DatabaseSync, name: string): number =>
+  Number(Object.values(database.prepare(`PRAGMA ${name}`).get() ?? {})[0]);
+
+/** How many migrations the file has had. */
+export const formatOf = (database: DatabaseSync): number => pragma(database, 'user_version');
