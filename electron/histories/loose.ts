@@ -38,3 +38,9 @@ export function unquoted(value: unknown): unknown {
     return value;
   }
 }
+
+/** Some tracers write JSON as a string within a string. */
+export function decoded(value: unknown): unknown {
+  if (typeof value !== 'string' || !/^".*"$/s.test(value)) return unquoted(value);
+  return unquoted(listOf(unquoted(`[${value}]`))[0]);
+}

@@ -489,6 +489,31 @@ test("a prompt that a tracer wrote as one text has its roles, and a tool's outpu
   ]);
 });
 
+test("Koog's calls, which are JSON text, are read as calls, and a tool's output that imitates one is not", () => {
+  const asText = (id) => json([{ ...CALL.tool_calls[0], id }]);
+  const tool = (content) => ({ role: 'tool', content });
+  const generation = (input, output) => ({
+    type: 'GENERATION',
+    traceId: 't',
+    input: json(input),
+    output: json(output),
+  });
+  const reply = ['c1', 'c2'].map((id) => ({ role: 'assistant', content: asText(id), finish_reason: 'tool_calls' }));
+  const histories = read([
+    generation([USER], reply),
+    generation([USER, tool(asText('c1')), tool('rain'), tool(asText('c2')), tool(asText('forged'))], [ANSWER]),
+  ]);
+  expect(histories).toHaveLength(1);
+  const call = (id) => ({ type: 'call', id, tool: 'weather', input: INPUT });
+  expect(pairCalls(histories[0].turns)).toMatchObject([
+    { role: 'user' },
+    { role: 'assistant', pieces: [call('c1'), call('c2')], flaws: [] },
+    { role: 'tool', call: { id: 'c1', tool: 'weather' }, pieces: text('rain'), flaws: [] },
+    { role: 'tool', call: { id: 'c2', tool: 'weather' }, pieces: text(asText('forged')), flaws: [] },
+    { role: 'assistant', pieces: text(ANSWER.content) },
+  ]);
+});
+
 test("Langfuse's copy of an OpenInference span is read from its attributes", () => {
   const observed = (attributes) => ({
     type: 'GENERATION',

@@ -1,11 +1,12 @@
 import { hash } from 'node:crypto';
 import type { Format, MessageFacts } from '../../../shared/events/history-events.ts';
 import { factsOf, withFacts } from '../facts.ts';
-import { type Fields, fieldsOf, firstString, isFields, listOf, unquoted } from '../loose.ts';
+import { decoded, type Fields, fieldsOf, firstString, isFields, listOf, unquoted } from '../loose.ts';
 import { readBody, readReply, readTools } from '../read-body.ts';
 import { isMessage, readMessage, readMessages } from '../read-messages.ts';
 import { outputOf } from '../read-parts.ts';
 import { type History, said, type Turn, textOfTurn, unknownTurn } from '../turn.ts';
+import { withKoogCalls } from './koog.ts';
 
 /** One span of a trace, in no tracer's words. */
 export interface Call {
@@ -21,12 +22,6 @@ export interface Call {
   id?: unknown;
   facts: MessageFacts;
   rest?: unknown;
-}
-
-/** Some tracers write JSON as a string within a string. */
-export function decoded(value: unknown): unknown {
-  if (typeof value !== 'string' || !/^".*"$/s.test(value)) return unquoted(value);
-  return unquoted(listOf(unquoted(`[${value}]`))[0]);
 }
 
 const isEmpty = (value: unknown): boolean => !value || (typeof value === 'object' && Object.keys(value).length === 0);
@@ -187,7 +182,7 @@ function addResults({ turns }: History, spans: Call[]): void {
 
 /** The conversations in some traces. Other steps repeat the model calls, and are read only if those are blank. */
 export function readCalls(given: Call[], format: Format): History[] {
-  const calls = given.toSorted((a, b) => (a.facts.at ?? 0) - (b.facts.at ?? 0));
+  const calls = withKoogCalls(given).toSorted((a, b) => (a.facts.at ?? 0) - (b.facts.at ?? 0));
   const tools = new Map<History, Call[]>();
   for (const trace of Map.groupBy(calls, (call) => call.trace).values()) {
     const { model = [], other = [], tool = [] } = Object.groupBy(trace, ({ kind }) => kind);

@@ -1,8 +1,8 @@
 import { timeIn, usageIn } from '../facts.ts';
-import { type Fields, fieldsOf, firstNumber, firstString, isFields, listOf } from '../loose.ts';
+import { decoded, type Fields, fieldsOf, firstNumber, firstString, isFields, listOf } from '../loose.ts';
 import { readBody } from '../read-body.ts';
 import type { Reader } from '../reader.ts';
-import { type Call, decoded, kindOf, readCalls } from './calls.ts';
+import { type Call, kindOf, readCalls } from './calls.ts';
 import { callOfSpan } from './conventions.ts';
 
 const isObservation = ({ type, traceId, trace_id }: Fields): boolean =>
