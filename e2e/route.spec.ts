@@ -23,6 +23,14 @@ test('a guess of the helper model is taken from a confidence of 0.6, and below t
   });
 });
 
+test('a helper model that is overloaded for a moment is asked again', async ({ chaperone, model }) => {
+  const overloaded = { status: 503, json: { error: { message: 'Overloaded' } } };
+  expect(await routeWith({ chaperone, model }, [overloaded, reply('todo', 0.9)])).toMatchObject({
+    route: { intent: 'todo', by: 'model' },
+    views: { length: 2 },
+  });
+});
+
 test('a schedule with both `trigger_at` and `cron` is sent back once, and then refused', async ({
   chaperone,
   model,

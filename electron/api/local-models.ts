@@ -49,7 +49,7 @@ export function localModelHandlers(
         return { fault: messageOf(error) };
       }
     },
-    'local.lookUp': ({ name }) => lookUp(name),
+    'local.lookUp': ({ name }) => lookUp(name, services.modelFetch),
     'local.download': async (source) => {
       await downloads
         .fetch(source, (path) => adoptFile(services, path))

@@ -20,7 +20,7 @@ import type { Services } from '../services/services.ts';
 const load = (table: string): LoadedTable => loadTable('The draft', table, () => SHIPPED);
 
 export function ruleHandlers(
-  { ruleBook, store }: Services,
+  { ruleBook, store, modelFetch }: Services,
   emit: Emit,
   closed: AbortSignal,
 ): Handlers<typeof ruleCalls> {
@@ -84,6 +84,7 @@ export function ruleHandlers(
       const signal = AbortSignal.any([preparing.signal, closed]);
       try {
         await ruleBook.classifier.prepare(model, {
+          fetch: modelFetch,
           signal,
           onProgress: (progress) => emit('rules.classifierProgress', progress),
         });

@@ -4,7 +4,7 @@ import { BadInput, Problem } from '../../shared/problem.ts';
 import type { Classified } from '../../shared/rules/classifier.ts';
 import { RepoName } from '../../shared/settings/local-models.ts';
 import { classify, type Score } from '../guard/scan/classifier/classify.ts';
-import type { Watching } from '../models/hub/download-file.ts';
+import type { DownloadOptions } from '../models/hub/download-file.ts';
 import { downloadModel } from './download.ts';
 import type { ScoreThread } from './score-thread.ts';
 
@@ -36,11 +36,11 @@ export class Classifier {
   }
 
   /** Downloads the model if it is not here yet, and throws unless it works. */
-  async prepare(model: string, watching: Watching): Promise<void> {
+  async prepare(model: string, options: DownloadOptions): Promise<void> {
     const folder = this.#folderOf(model);
     if (isAbsolute(model)) await tryModel(folder);
-    else if (!existsSync(folder)) await downloadModel(model, folder, tryModel, watching);
-    else await tryModel(folder).catch(() => downloadModel(model, folder, tryModel, watching));
+    else if (!existsSync(folder)) await downloadModel(model, folder, tryModel, options);
+    else await tryModel(folder).catch(() => downloadModel(model, folder, tryModel, options));
     await this.close();
   }
 

@@ -3,7 +3,7 @@ import { basename, dirname, join } from 'node:path';
 import { Problem } from '../../shared/problem.ts';
 import { DEFAULT_MODEL } from '../../shared/rules/classifier.ts';
 import { HubProblem, NotOnHub } from '../models/hub/ask-hub.ts';
-import { downloadFile, type Watching } from '../models/hub/download-file.ts';
+import { type DownloadOptions, downloadFile } from '../models/hub/download-file.ts';
 import { causeOf } from '../models/server-words.ts';
 import { MODEL_PARTS } from './model-files.ts';
 
@@ -17,11 +17,11 @@ const PINNED_HASHES: Record<string, string> = {
 };
 
 /** False if the model has no such file. */
-async function fetchFile(repo: string, file: string, into: string, watching: Watching): Promise<boolean> {
+async function fetchFile(repo: string, file: string, into: string, options: DownloadOptions): Promise<boolean> {
   const pinned = repo === DEFAULT_MODEL ? { revision: PINNED_REVISION, sha256: PINNED_HASHES[file] } : undefined;
   if (pinned && !pinned.sha256) return false;
   try {
-    await downloadFile({ repo, file, revision: 'main', ...pinned }, join(into, file), watching);
+    await downloadFile({ repo, file, revision: 'main', ...pinned }, join(into, file), options);
     return true;
   } catch (error) {
     if (error instanceof NotOnHub) return false;
@@ -34,19 +34,19 @@ export async function downloadModel(
   name: string,
   folder: string,
   check: (folder: string) => Promise<void>,
-  watching: Watching,
+  options: DownloadOptions,
 ): Promise<void> {
   await mkdir(dirname(folder), { recursive: true });
   const partial = await mkdtemp(join(dirname(folder), `.${basename(folder)}-`));
   try {
     for (const [part, files] of Object.entries(MODEL_PARTS)) {
       let isFound = false;
-      for (const file of files) isFound ||= await fetchFile(name, file, partial, watching);
+      for (const file of files) isFound ||= await fetchFile(name, file, partial, options);
       if (!isFound && part !== 'head' && part !== 'config')
         throw new Error(`the hub has no ${files.join(' or ')} for it`);
     }
     await check(partial);
-    watching.signal?.throwIfAborted();
+    options.signal?.throwIfAborted();
     await rm(folder, { recursive: true, force: true });
     await rename(partial, folder);
   } catch (error) {

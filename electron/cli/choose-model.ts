@@ -45,7 +45,7 @@ export const listModels = (json?: boolean): Promise<void> =>
   });
 
 async function download(services: Services, name: string): Promise<void> {
-  const { files, licence = 'not stated' } = await lookUp(name);
+  const { files, licence = 'not stated' } = await lookUp(name, services.modelFetch);
   const [source] = files;
   if (!source) return;
   // Better told before the download than after it.

@@ -3,6 +3,7 @@ import { BadInput } from '../../shared/problem.ts';
 import { certain, routeByRules } from '../agent/route-by-rules.ts';
 import { completed } from '../agent/router.ts';
 import { askHelper } from '../features/intents/ask-helper.ts';
+import type { Ask } from '../models/ask-in-form.ts';
 import { connect } from '../models/connect.ts';
 import { listen } from '../models/listen.ts';
 import type { Services } from '../services/services.ts';
@@ -23,10 +24,12 @@ async function routeOf(typed: string, flags: RouteFlags, services: Services): Pr
   if (ruled) return ruled;
   const helper = flags.helperModel !== 'none' && services.helperModel(modelOf(flags, services), flags.helperModel);
   if (!helper) return certain('task', 'default', text);
-  const { route, wasReached } = await askHelper(text, helper, secrets, async () => {
+  const settings = services.settings();
+  const open = async (): Promise<Ask> => {
     const model = await connect(helper);
-    return (options) => listen(model, options, services.settings());
-  });
+    return (options) => listen(model, options, settings);
+  };
+  const { route, wasReached } = await askHelper(text, helper, secrets, open, { seconds: settings.patienceSeconds });
   if (!wasReached) process.exitCode = 1;
   return route;
 }

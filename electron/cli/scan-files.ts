@@ -17,7 +17,8 @@ import { policyInForce, readTable } from './rule-source.ts';
 
 /** Readies the model given, else the one chosen in the app. No step waits here, so a text gets all the time it needs. */
 async function openClassifier(given?: string): Promise<(text: string) => Promise<Classified>> {
-  const book = new RuleBook(openHome());
+  const home = openHome();
+  const book = new RuleBook(home);
   const folder = given && (existsSync(given) || given.startsWith('.')) && resolve(given);
   const model = folder || given || book.state().policy.settings.classifierModel || DEFAULT_MODEL;
   let last = '';
@@ -26,7 +27,8 @@ async function openClassifier(given?: string): Promise<(text: string) => Promise
     if (line !== last) console.error(line);
     last = line;
   };
-  await book.classifier.prepare(model, { onProgress }).catch((error) => {
+  const { userFetch } = await import('../services/user-fetch.ts');
+  await book.classifier.prepare(model, { fetch: userFetch(home), onProgress }).catch((error) => {
     throw new BadInput(messageOf(error));
   });
   return (text) => book.classifier.classify(model, text);

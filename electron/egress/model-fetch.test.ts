@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { connect } from 'node:net';
 import { tmpdir } from 'node:os';
@@ -7,9 +7,12 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { certificateFor } from '../../e2e/fixtures/certificate.ts';
 import { call } from '../../e2e/fixtures/scripted-model.ts';
+import { startServer } from '../../e2e/fixtures/servers.ts';
 import { KEYS } from '../../e2e/fixtures/strict/index.ts';
 import { checkConnection } from '../models/check-connection.ts';
 import { provider } from '../models/hosted.fixture.ts';
+import { Downloads } from '../models/local/downloads.ts';
+import { temporaryHome } from '../store/home.fixture.ts';
 import { modelFetch } from './model-fetch.ts';
 import { systemNetwork } from './system-network.ts';
 
@@ -57,4 +60,24 @@ test("the environment's proxy and certificates need no flag, and a server on thi
   const local = await provider('ollama', 'qwen', [call('ping')]);
   expect(await check(`http://${address}`, [], local.entry)).toBe('qwen answers.');
   expect(tunnels).toHaveLength(1);
+});
+
+test('a download from a hub that only the proxy knows goes through it', async () => {
+  const proxy = await startServer((_request, response) => response.end('GGUF'));
+  onTestFinished(() => {
+    proxy.close();
+    vi.unstubAllEnvs();
+  });
+  vi.stubEnv('HF_ENDPOINT', 'http://hub.test').stubEnv('HF_TOKEN', '');
+  const network = { ...systemNetwork(() => proxy.url), lookup: () => Promise.reject(new Error('No such name')) };
+  const downloads = new Downloads(temporaryHome(), modelFetch(network));
+  const source = { repo: 'lab/m', revision: 'c0ffee', file: 'm.gguf', bytes: 4 };
+  let content = '';
+  await downloads.fetch(source, async (path) => {
+    content = readFileSync(path, 'utf8');
+  });
+  expect([content, proxy.requests.map(({ url }) => url)]).toEqual([
+    'GGUF',
+    ['http://hub.test/lab/m/resolve/c0ffee/m.gguf'],
+  ]);
 });

@@ -40,9 +40,9 @@ function mayPass(error: unknown, wasReached: boolean): boolean {
 export interface Patience {
   seconds: number;
   /** Whether this server has answered before. */
-  wasReached: boolean;
-  signal: AbortSignal;
-  onWait(error: unknown, ms: number): void;
+  wasReached?: boolean;
+  signal?: AbortSignal;
+  onWait?(error: unknown, ms: number): void;
 }
 
 /** Asks again while the failure is one that passes. Nothing of a failed reply has been used, so that is safe. */
@@ -53,7 +53,7 @@ export async function patiently<Result>(ask: () => Promise<Result>, patience: Pa
     try {
       return await ask();
     } catch (error) {
-      if (signal.aborted || !mayPass(error, wasReached || tries > 0)) throw error;
+      if (signal?.aborted || !mayPass(error, wasReached || tries > 0)) throw error;
       deadline ??= Date.now() + seconds * 1000;
       const left = deadline - Date.now();
       const refusal = refusalIn(error);
@@ -62,7 +62,7 @@ export async function patiently<Result>(ask: () => Promise<Result>, patience: Pa
       // A server that keeps asking for no wait at all is not hammered.
       const backoff = Math.min((asked === undefined ? 1000 : 50) * 2 ** tries, LONGEST_BACKOFF_MS, left);
       const ms = Math.ceil(Math.max(asked ?? 0, backoff));
-      onWait(error, ms);
+      onWait?.(error, ms);
       await sleep(ms, undefined, { signal });
     }
   }

@@ -1,15 +1,13 @@
-import { X509Certificate } from 'node:crypto';
 import { BadInput, Problem } from '../../shared/problem.ts';
 import { Provider } from '../../shared/settings/providers.ts';
 import { type Secret, StoredSecret } from '../../shared/settings/secret.ts';
 import { keepsKey, type ModelSettings, type Settings } from '../../shared/settings/settings.ts';
 import { EgressProxy } from '../egress/egress-proxy.ts';
-import { modelFetch } from '../egress/model-fetch.ts';
-import { REFUSE_ALL, systemNetwork } from '../egress/system-network.ts';
+import { REFUSE_ALL } from '../egress/system-network.ts';
 import { redactEvent } from '../guard/secrets/redact-event.ts';
 import { Secrets } from '../guard/secrets/secrets.ts';
 import { renamed, withCatalogue } from '../models/catalogue.ts';
-import { environmentKey, type ModelChoice } from '../models/connect.ts';
+import { environmentKey, type Fetch, type ModelChoice } from '../models/connect.ts';
 import { hubToken } from '../models/hub/ask-hub.ts';
 import { Downloads } from '../models/local/downloads.ts';
 import { LlamaServers } from '../models/local/llama-servers.ts';
@@ -18,9 +16,9 @@ import type { Role } from '../store/presence.ts';
 import { readSettings } from '../store/settings-file.ts';
 import { Store } from '../store/store.ts';
 import { Vault } from '../store/vault.ts';
-import { readBrowserSettings } from './browser-settings.ts';
 import { credentialSecrets } from './credentials.ts';
 import { RuleBook } from './rule-book.ts';
+import { userFetch } from './user-fetch.ts';
 
 /** A shorter "key" is a filler such as `ollama`, and redacting it would only damage pages. */
 const SHORTEST_KEY = 8;
@@ -36,13 +34,7 @@ export class Services {
   readonly ruleBook: RuleBook;
   readonly downloads: Downloads;
   readonly llama = new LlamaServers(() => this.settings().llamaServer);
-  readonly modelFetch = modelFetch(
-    systemNetwork(() => this.settings().proxy),
-    () =>
-      readBrowserSettings(this.home).certificates.map((der) =>
-        new X509Certificate(Buffer.from(der, 'base64')).toString(),
-      ),
-  );
+  readonly modelFetch: Fetch;
   readonly refusingProxy = new EgressProxy(REFUSE_ALL);
   /** By the id of each open conversation. They also hold what its password fields held. */
   readonly #conversationSecrets = new Map<string, Secrets>();
@@ -50,7 +42,8 @@ export class Services {
   constructor(role: Role, home = openHome()) {
     this.home = home;
     this.vault = new Vault(home);
-    this.downloads = new Downloads(home);
+    this.modelFetch = userFetch(home);
+    this.downloads = new Downloads(home, this.modelFetch);
     this.ruleBook = new RuleBook(home);
     this.store = new Store(home, role, (body, id) =>
       redactEvent(body, () => this.#conversationSecrets.get(id) ?? this.secrets()),

@@ -16,6 +16,7 @@ import type { Workbench } from '../../conversation/registry.ts';
 import { checkDriver, sendTask } from '../../conversation/send-task.ts';
 import { checkWorkspace } from '../../conversation/toolset/sandbox/terms.ts';
 import { ownWords } from '../../guard/scan/sanitize.ts';
+import type { Ask } from '../../models/ask-in-form.ts';
 import type { ModelChoice } from '../../models/connect.ts';
 import type { Log } from '../../store/log.ts';
 import { withTodos } from '../../store/todos.ts';
@@ -133,10 +134,12 @@ export class Dispatcher {
     if (!helper) return unrouted;
     const side = this.#sideOf(conversation);
     const { closed } = this.#workbench;
-    const { route, wasReached } = await askHelper(text, helper, side.secrets, async () => {
+    const open = async (): Promise<Ask> => {
       const listen = await sideCall('route', helper, side);
       return (options) => listen({ ...options, abortSignal: closed });
-    });
+    };
+    const patience = { seconds: side.settings.patienceSeconds, signal: closed };
+    const { route, wasReached } = await askHelper(text, helper, side.secrets, open, patience);
     closed.throwIfAborted();
     // A model that was never reached has said nothing of the message, and "Try again" keeps this intent.
     return wasReached ? route : unrouted;

@@ -1,4 +1,8 @@
+import { APICallError } from '@ai-sdk/provider';
 import { Problem } from '../../../shared/problem.ts';
+import type { Fetch } from '../connect.ts';
+import { GaveUp, patiently } from '../patience.ts';
+import { type Refusal, refusalIn } from '../refusal.ts';
 import { causeOf } from '../server-words.ts';
 
 export class HubProblem extends Problem {}
@@ -6,12 +10,15 @@ export class HubProblem extends Problem {}
 /** The repository may be there, but the file is not. */
 export class NotOnHub extends HubProblem {}
 
+/** For a hub that is busy. A look-up has a user waiting, and a download can be resumed. */
+const PATIENCE_SECONDS = 20;
+
 const hubUrl = (): string => (process.env.HF_ENDPOINT || 'https://huggingface.co').replace(/\/+$/, '');
 
 export const hubToken = (): string | undefined => process.env.HF_TOKEN?.trim() || undefined;
 
-function refusalOf({ status, headers }: Response, repo: string): HubProblem {
-  if (headers.get('x-error-code') === 'GatedRepo') {
+function refusalOf({ status, headers }: Refusal, repo: string): HubProblem {
+  if (headers?.['x-error-code'] === 'GatedRepo') {
     const token = hubToken() ? 'with the account of HF_TOKEN' : 'and start Chaperone with your token in HF_TOKEN';
     return new HubProblem(`${repo} is gated: accept its terms at ${hubUrl()}/${repo} ${token}.`);
   }
@@ -26,15 +33,22 @@ function refusalOf({ status, headers }: Response, repo: string): HubProblem {
 export async function askHub(
   repo: string,
   path: string,
-  { headers, signal }: { headers?: Record<string, string>; signal?: AbortSignal },
+  { fetch, headers, signal }: { fetch: Fetch; headers?: Record<string, string>; signal?: AbortSignal },
 ): Promise<Response> {
+  const url = `${hubUrl()}/${path}`;
   const authorization = hubToken() && { authorization: `Bearer ${hubToken()}` };
-  const response = await fetch(`${hubUrl()}/${path}`, { headers: { ...headers, ...authorization }, signal }).catch(
-    (error) => {
-      throw new HubProblem(`${hubUrl()} cannot be reached (${causeOf(error)}): check the connection.`);
-    },
-  );
-  if (response.ok) return response;
-  await response.body?.cancel();
-  throw refusalOf(response, repo);
+  async function ask(): Promise<Response> {
+    const response = await fetch(url, { headers: { ...headers, ...authorization }, signal });
+    if (response.ok) return response;
+    await response.body?.cancel();
+    const [statusCode, responseHeaders] = [response.status, Object.fromEntries(response.headers)];
+    throw new APICallError({ message: 'The hub refused', url, requestBodyValues: {}, statusCode, responseHeaders });
+  }
+  try {
+    return await patiently(ask, { seconds: PATIENCE_SECONDS, signal });
+  } catch (error) {
+    const refusal = refusalIn(error instanceof GaveUp ? error.cause : error);
+    if (refusal) throw refusalOf(refusal, repo);
+    throw new HubProblem(`${hubUrl()} cannot be reached (${causeOf(error)}): check the connection and the proxy.`);
+  }
 }

@@ -27,7 +27,7 @@ afterEach(() => {
   vi.unstubAllEnvs();
 });
 
-const download = async (name) => downloadFile((await lookUp(name)).files[0], path, { onProgress() {} });
+const download = async (name) => downloadFile((await lookUp(name, fetch)).files[0], path, { fetch, onProgress() {} });
 
 test.each([
   ['lab/m', 'small/m Q4_K_M.gguf'],
@@ -36,7 +36,7 @@ test.each([
   ['https://huggingface.co/lab/m/tree/main', 'small/m Q4_K_M.gguf'],
   ['https://huggingface.co/lab/m/resolve/main/m-Q8_0.gguf?download=true', 'm-Q8_0.gguf'],
 ])('%s means %s', async (name, file) => {
-  const { files } = await lookUp(name);
+  const { files } = await lookUp(name, fetch);
   expect([files[0].file, files.length]).toEqual([file, 2]);
 });
 
@@ -66,6 +66,15 @@ test('a cut download keeps its part, also for a server that ignores ranges', asy
   hub.answer = (response) => response.end(WEIGHTS);
   await download('lab/m');
   expect([hub.ranges(), readFileSync(path)]).toEqual([[undefined, 'bytes=10-'], WEIGHTS]);
+});
+
+test('a busy hub is asked again, unless it asks for a long wait', async () => {
+  const waits = ['3600', '0'];
+  hub.answer = (response) =>
+    waits.length > 0 ? response.writeHead(429, { 'retry-after': waits.shift() }).end() : response.end(WEIGHTS);
+  await expect(download('lab/m')).rejects.toThrow('The hub answered 429');
+  await download('lab/m');
+  expect([hub.fetches.length, readFileSync(path)]).toEqual([3, WEIGHTS]);
 });
 
 test('a damaged part fails the checksum, and the next try starts afresh', async () => {

@@ -6,16 +6,21 @@ import { pipeline } from 'node:stream/promises';
 import type { DownloadProgress } from '../../../shared/rules/classifier.ts';
 import type { HubFile } from '../../../shared/settings/local-models.ts';
 import { sizeOf } from '../../../shared/text/size.ts';
+import type { Fetch } from '../connect.ts';
 import { causeOf } from '../server-words.ts';
 import { askHub, HubProblem } from './ask-hub.ts';
 
 const PROGRESS_MS = 200;
+/** The `fetch` for models waits without end, since a model's own limit is a setting. */
+const SILENCE_MS = 300_000;
 /** Left free for the log and the browser. */
 const SPARE_BYTES = 200e6;
 
 type Source = Omit<HubFile, 'bytes'> & { bytes?: number };
 
-export interface Watching {
+export interface DownloadOptions {
+  /** With the user's proxy and certificates. */
+  fetch: Fetch;
   signal?: AbortSignal;
   onProgress(progress: DownloadProgress): void;
 }
@@ -34,13 +39,18 @@ async function checkSpace(path: string, needed: number, file: string): Promise<v
   );
 }
 
-async function fetchRest(source: Source, path: string, { signal, onProgress }: Watching): Promise<void> {
+async function fetchRest(
+  source: Source,
+  path: string,
+  { fetch, signal, onProgress }: DownloadOptions,
+  onBytes: () => void,
+): Promise<void> {
   const { repo, revision, file, bytes } = source;
   const had = bytesSoFar(path);
   if (bytes && had >= bytes) return;
   if (bytes) await checkSpace(path, bytes - had, file);
   const headers = { 'accept-encoding': 'identity', ...(had > 0 && { range: `bytes=${had}-` }) };
-  const response = await askHub(repo, `${repo}/resolve/${revision}/${encodeURI(file)}`, { headers, signal });
+  const response = await askHub(repo, `${repo}/resolve/${revision}/${encodeURI(file)}`, { fetch, headers, signal });
   // A mirror may ignore the range, and send it all.
   const start = response.status === 206 ? had : 0;
   const length = response.headers.has('content-encoding') ? 0 : Number(response.headers.get('content-length'));
@@ -48,6 +58,7 @@ async function fetchRest(source: Source, path: string, { signal, onProgress }: W
   let received = start;
   async function* bounded(): AsyncGenerator<Uint8Array> {
     for await (const chunk of response.body ?? []) {
+      onBytes();
       yield chunk;
       received += chunk.length;
       if (bytes && received > bytes) return;
@@ -78,11 +89,14 @@ async function isIntact({ bytes, sha256 }: Source, path: string, signal?: AbortS
 }
 
 /** Fetches a file from the hub, from where an earlier try ended. `path` appears once it is whole and checked. */
-export async function downloadFile(source: Source, path: string, watching: Watching): Promise<void> {
+export async function downloadFile(source: Source, path: string, options: DownloadOptions): Promise<void> {
   await mkdir(dirname(path), { recursive: true });
+  const silence = new AbortController();
+  const timer = setTimeout(() => silence.abort(new Error('nothing came for five minutes')), SILENCE_MS);
+  const signal = AbortSignal.any([silence.signal, ...(options.signal ? [options.signal] : [])]);
   try {
-    await fetchRest(source, path, watching);
-    if (await isIntact(source, path, watching.signal)) return await rename(partOf(path), path);
+    await fetchRest(source, path, { ...options, signal }, () => timer.refresh()).finally(() => clearTimeout(timer));
+    if (await isIntact(source, path, options.signal)) return await rename(partOf(path), path);
     await rm(partOf(path));
     throw new HubProblem(`${source.file} came with the wrong checksum or size, and was deleted: try again.`);
   } catch (error) {

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { BadInput, Problem } from '../../../shared/problem.ts';
 import { HubFile, type HubListing, RepoName } from '../../../shared/settings/local-models.ts';
+import type { Fetch } from '../connect.ts';
 import { askHub } from './ask-hub.ts';
 
 const Repository = z.object({
@@ -24,9 +25,9 @@ function readName(name: string): { repo: string; wanted: string } {
   throw new BadInput(`"${name}" is no name on Hugging Face: give it as owner/name.`);
 }
 
-export async function lookUp(name: string): Promise<HubListing> {
+export async function lookUp(name: string, fetch: Fetch): Promise<HubListing> {
   const { repo, wanted } = readName(name);
-  const response = await askHub(repo, `api/models/${repo}?blobs=true`, { signal: AbortSignal.timeout(30_000) });
+  const response = await askHub(repo, `api/models/${repo}?blobs=true`, { fetch, signal: AbortSignal.timeout(30_000) });
   const { data } = Repository.safeParse(await response.json().catch(() => undefined));
   if (!data) throw new Problem(`The hub's answer for ${repo} is no list of files: check the connection.`);
   const files = data.siblings

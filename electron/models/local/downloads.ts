@@ -4,6 +4,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync
 import { basename, join } from 'node:path';
 import { messageOf, Problem } from '../../../shared/problem.ts';
 import { type Download, HubFile } from '../../../shared/settings/local-models.ts';
+import type { Fetch } from '../connect.ts';
 import { bytesSoFar, downloadFile } from '../hub/download-file.ts';
 
 const SOURCE = 'source.json';
@@ -17,13 +18,15 @@ function idOf({ repo, file, sha256, revision }: HubFile): string {
 /** The GGUF files in the data folder. Each has a folder that also says where it is from, so it resumes after a restart. */
 export class Downloads extends EventEmitter<{ changed: []; used: [] }> {
   readonly #folder: string;
+  readonly #fetch: Fetch;
   readonly #running = new Map<string, { stop: AbortController; ended: Promise<unknown> }>();
   readonly #failures = new Map<string, string>();
 
-  constructor(home: string) {
+  constructor(home: string, fetch: Fetch) {
     super();
     this.setMaxListeners(0);
     this.#folder = join(home, 'models');
+    this.#fetch = fetch;
   }
 
   list(): Download[] {
@@ -79,7 +82,11 @@ export class Downloads extends EventEmitter<{ changed: []; used: [] }> {
     } catch (error) {
       throw new Problem(`${this.#folder} cannot be written (${messageOf(error)}): make room, or mend its permissions.`);
     }
-    const ended = downloadFile(source, path, { signal: stop.signal, onProgress: () => this.emit('changed') });
+    const ended = downloadFile(source, path, {
+      fetch: this.#fetch,
+      signal: stop.signal,
+      onProgress: () => this.emit('changed'),
+    });
     this.#running.set(id, { stop, ended });
     this.emit('changed');
     await ended.finally(() => this.#running.delete(id));
