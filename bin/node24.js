@@ -1,5 +1,5 @@
 import { spawn } from 'node:child_process';
-import { createRequire } from 'node:module';
+import module, { createRequire } from 'node:module';
 import { constants } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
@@ -30,6 +30,8 @@ function packagedNode() {
  */
 export async function runOnNode24(script, args) {
   if (Number.parseInt(process.versions.node, 10) >= 24) {
+    // Beside the code, so that only who can change that can change this. If it cannot be written, nothing is cached.
+    module.enableCompileCache(join(here, '..', 'out', 'compiled'));
     process.argv = [process.execPath, script, ...args];
     await import(pathToFileURL(script).href);
     return;

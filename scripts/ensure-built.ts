@@ -32,6 +32,8 @@ function build(part: Part): boolean {
     rmSync(join(root, 'out', 'types'), { recursive: true, force: true });
     return runPackage('typescript/bin/tsc', ['-p', 'tsconfig.guard.json'], { toStderr: true });
   }
+  // Node keeps the compiled form of files that are gone.
+  if (part === 'main') rmSync(join(root, 'out', 'compiled'), { recursive: true, force: true });
   const args = ['build', '--logLevel', 'error', '--ignoreConfigWarning'];
   return runPackage('electron-vite/bin/electron-vite.js', args, { env: { BUILD_PART: part }, toStderr: true });
 }

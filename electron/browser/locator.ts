@@ -48,7 +48,9 @@ function ranked(texts: string[], message: string): { text: string; isNamed: bool
   const scored = texts
     .filter((text) => /[\p{L}\p{N}]/u.test(text))
     .map((text) => {
-      const isNamed = text.length > 1 && text.length <= LONGEST && asWords(text, 'i').test(message);
+      // `asWords` takes milliseconds to compile, so the plain search comes first.
+      const isSaid = text.length > 1 && text.length <= LONGEST && new RegExp(RegExp.escape(text), 'iv').test(message);
+      const isNamed = isSaid && asWords(text, 'i').test(message);
       const shared = wordsIn(text).filter((word) => said.has(word)).length;
       const score =
         (isNamed ? 1000 + text.length : shared * 4) + (/\p{L}{2}/u.test(text) ? 2 : 0) + (/\d/.test(text) ? 0 : 1);

@@ -2,6 +2,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { denialsIn } from '../../shared/events/denials.ts';
 import type { Workflow } from '../../shared/settings/workflow.ts';
+import type { BrowserHost } from '../browser/host.ts';
 import { Workbench } from '../conversation/registry.ts';
 import { readRows } from '../features/workflows/rows.ts';
 import type { RunOptions } from '../features/workflows/workflow-run.ts';
@@ -88,7 +89,7 @@ function printRows({ parameters }: Workflow, rows: (PlannedRow & Partial<Outcome
   );
 }
 
-export async function runWorkflow(name: string, flags: Flags): Promise<void> {
+export async function runWorkflow(name: string, flags: Flags, launch?: BrowserHost['launch']): Promise<void> {
   const { resolve, secrets } = guardOptionsOf({ ...flags, mode: 'act' });
   const given = readParams(flags.param);
   const attachments = readAttachments(flags.attach);
@@ -117,7 +118,7 @@ export async function runWorkflow(name: string, flags: Flags): Promise<void> {
     if (!workflow.isGranted)
       warn(`${workflow.name} has no grants, so it asks. \`chaperone workflow show\` lists those that it wants.`);
     const options: RunOptions = {
-      conversation: { resolve, secrets, approver: onTheTerminal },
+      conversation: { resolve, secrets, launch, approver: onTheTerminal },
       attachments,
       again: flags.again,
       repairer: repairerOf(flags, services),

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import type { BrowserHost } from '../../browser/host.ts';
 import { RESOLVE_HELP, repeated, withModelFlags } from '../flags.ts';
 
 const managing = (): Promise<typeof import('../manage-workflows.ts')> => import('../manage-workflows.ts');
@@ -23,7 +24,11 @@ export function register(program: Command): void {
     .option('--no-repair', 'never ask a model')
     .option('--keep-repairs', 'save the repairs of a run that ends well')
     .option('--json', 'print the result as JSON')
-    .action(async (name, flags) => (await import('../run-workflow.ts')).runWorkflow(name, flags));
+    .action(async (name, flags) => {
+      const run = async (launch?: BrowserHost['launch']): Promise<void> =>
+        (await import('../run-workflow.ts')).runWorkflow(name, flags, launch);
+      await (flags.dryRun ? run() : (await import('../early-browser.ts')).withEarlyBrowser(run));
+    });
   command('list', 'list the workflows')
     .option('--json', 'print them as JSON')
     .action(async (flags) => (await managing()).list(flags));

@@ -62,6 +62,8 @@ export class Engine {
 
   /** In a turn of its own: the work before it and the first scan are slow too, and together they would stall the app. */
   async #compile(policy: Policy): Promise<void> {
+    // After an I/O callback, the first of these comes before any other I/O.
+    await nextTurn();
     await nextTurn();
     this.#scannerFor(policy);
     await nextTurn();
