@@ -7,7 +7,7 @@ import { Problem } from '../../../../shared/problem.ts';
 import type { Step } from '../../../../shared/settings/workflow.ts';
 import { isConsent } from '../../../guard/policy/consent.ts';
 import type { Store } from '../../../store/store.ts';
-import { browserTools } from '../../../tools/browser/index.ts';
+import { browserToolNamed, browserTools } from '../../../tools/browser/index.ts';
 import { bareRef } from '../../../tools/browser/inputs.ts';
 
 /** A browser action that had its effect. */
@@ -55,7 +55,7 @@ function stepOf(
   const control = aimed?.control ?? (ref ? shownAs(refOf(ref), events.slice(0, seq), tool) : undefined);
   const goal = aimed?.goal ?? (goalRef ? shownAs(refOf(goalRef), events.slice(0, seq), tool) : undefined);
   const kept = Object.entries(rest).flatMap(([name, value]) => {
-    const isAim = control && name === 'text' && (tool === 'click' || tool === 'hover');
+    const isAim = control && name === 'text' && browserToolNamed(tool)?.text === 'aim';
     const isPlain = typeof value === 'string' || typeof value === 'number' || typeof value === 'boolean';
     return isPlain && !isAim ? [[name, name === 'text' || name === 'option' ? String(value) : value] as const] : [];
   });

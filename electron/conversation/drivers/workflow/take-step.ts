@@ -10,6 +10,7 @@ import { webUrl } from '../../../../shared/text/site.ts';
 import { filled, patternOf, type Values } from '../../../../shared/text/template.ts';
 import { findControl, NotFound } from '../../../browser/locator.ts';
 import { mentionsSecret } from '../../../guard/secrets/secrets.ts';
+import { browserToolNamed } from '../../../tools/browser/index.ts';
 import type { ConversationContext } from '../../context.ts';
 import { isReplayed } from './recorded-steps.ts';
 
@@ -133,7 +134,7 @@ export async function takeStep(step: Step, run: Run): Promise<void> {
   if (step.control) input.ref = await refOf(step.control, step, run);
   if (step.goal) input.to_ref = await refOf(step.goal, step, run);
   const before = webUrl(browser.running?.current?.url ?? '');
-  const isBlind = !step.control && ('x' in input || /^(click|hover)$/.test(step.tool));
+  const isBlind = !step.control && ('x' in input || browserToolNamed(step.tool)?.text === 'aim');
   if (isBlind && webUrl(step.origin ?? '') && before?.origin !== step.origin)
     throw new Problem(`the page is not on ${step.origin} this time`);
   const since = log.events.length;
