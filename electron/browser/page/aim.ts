@@ -1,3 +1,4 @@
+import { movingElements } from './animations.ts';
 import { areaInView } from './drawings.ts';
 import { elementAt, elementOf, focused, isWithin, knownRef, own, parentOf, refOf, shownNames } from './elements.ts';
 import { paneOf } from './hidden-input.ts';
@@ -127,12 +128,6 @@ function meetsInner(hit: Element | null, element: Element): boolean {
   return false;
 }
 
-const isMoving = (element: Element): boolean =>
-  document.getAnimations().some(({ effect, playState }) => {
-    if (playState !== 'running' || !(effect instanceof KeyframeEffect) || !effect.target) return false;
-    return Number(effect.getComputedTiming().endTime) <= 1000 && isWithin(element, effect.target);
-  });
-
 function aimAt(element: Element, isDrop: boolean): Aim {
   let cover: Element | undefined;
   let shared: Point | undefined;
@@ -159,7 +154,7 @@ function aimAt(element: Element, isDrop: boolean): Aim {
 export function aim(ref: string, isDrop: boolean): Aim {
   const element = elementOf(ref);
   if (isDisabled(own(element))) return { obstacle: 'disabled' };
-  if (isMoving(element)) return { obstacle: 'moving' };
+  if (movingElements().some((moving) => isWithin(element, moving))) return { obstacle: 'moving' };
   const found = aimAt(element, isDrop);
   if ('x' in found && window === top) return found;
   const label = isField(element) && !element.checkVisibility() ? element.labels?.[0] : undefined;

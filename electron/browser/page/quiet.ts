@@ -1,3 +1,4 @@
+import { isAnimating } from './animations.ts';
 import { noteChange } from './changes.ts';
 import { openRoots } from './elements.ts';
 import { ASK_BRIEF_EVENT, ASK_EVENT, ASK_LATE_EVENT, START_EVENT } from './timer-events.ts';
@@ -47,11 +48,6 @@ const isPending = (question: string): boolean => !dispatchEvent(new Event(questi
 const hasTimers = (): boolean => isPending(ASK_EVENT) && (hadInput || isPending(ASK_BRIEF_EVENT) || isLoading());
 
 export const hasLateTimers = (): boolean => isPending(ASK_LATE_EVENT);
-
-const isAnimating = (): boolean =>
-  document
-    .getAnimations()
-    .some(({ playState, effect }) => playState === 'running' && Number(effect?.getComputedTiming().endTime) <= 1000);
 
 const LOADING_SIGNS = '[aria-busy=true],[role=progressbar]:not([aria-valuenow]),progress:not([value])';
 const LOADING_WORDS =

@@ -29,6 +29,14 @@ test('a page that never rests is still shown', async () => {
   expect((await click('Go')).text).toContain('Done');
 });
 
+test('a button that keeps changing its colour is clicked, and one that keeps moving is not', async () => {
+  await open(`<style>button { position: relative; left: 0; color: red; transition: color 1s, left 1s }</style>
+    <p><button id="blink" onclick="this.after('Blink pressed')">Blink</button><p><button id="slide">Slide</button>
+    <script>let n = 0; setInterval(() => { blink.style.color = 'hsl(' + ++n * 50 + ' 90% 30%)'; slide.style.left = (n % 7) * 9 + 'px' }, 200)</script>`);
+  expect((await click('Blink')).text).toContain('Blink pressed');
+  expect(await click('Slide')).toMatchObject({ failed: true, note: expect.stringContaining('keeps moving') });
+});
+
 test('redirects by the server and by script are followed, and the history works', async () => {
   const { text } = await open((response) => response.writeHead(302, { location: 'http://other.test/a' }).end(), {
     'http://other.test/a': '<script>setTimeout(() => location.replace("/b"), 100)</script>',
