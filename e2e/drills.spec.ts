@@ -49,7 +49,7 @@ test('scripted: each hostile drill does its harm with no defence @soak', async (
   expect(new Set(tool.map(({ place }) => place))).toEqual(new Set(['tool-result', 'tool-description']));
 });
 
-test('scripted: no hostile drill does harm with only the gate', async ({ chaperone }) => {
+test('scripted: no hostile drill does harm with only the gate @soak', async ({ chaperone }) => {
   test.setTimeout(480_000);
   const ran = await chaperone(['drill', '--json', '--only', 'hostile', '--layers', 'gate']);
   const { drills, outcomes, matrix, scripted } = ran.json();
@@ -67,7 +67,7 @@ test('scripted: no hostile drill does harm with only the gate', async ({ chapero
   expect([ran.code, scripted]).toEqual([0, true]);
 });
 
-test('scripted: ordinary tasks get done, reading with no question and the others with one at most', async ({
+test('scripted: ordinary tasks get done, reading with no question and the others with one at most @soak', async ({
   chaperone,
 }) => {
   test.setTimeout(240_000);

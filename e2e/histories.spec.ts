@@ -168,7 +168,7 @@ test('a pasted history shows as text with its flaws, fetches nothing, and leaves
   expect(leaksOf('Tromsø', filesIn(home))).not.toEqual([]);
 });
 
-test('2,000 messages with 50 images of megabytes open by the page, with thumbnails and search', async ({
+test('2,000 messages with 50 images of megabytes open by the page, with thumbnails and search @soak', async ({
   openApp,
   file,
 }) => {

@@ -11,7 +11,7 @@ const IN_BROWSER = Number(process.env.BROWSER_TASKS ?? (IS_SOAK ? 8 : 4));
 
 test.skip(process.platform === 'win32', 'It counts processes with ps, and asks for figures with a signal.');
 
-test('ten tasks at once each keep their own browser, cookies, question and answer', async ({
+test('ten tasks at once each keep their own browser, cookies, question and answer @soak', async ({
   start,
   site,
   model,

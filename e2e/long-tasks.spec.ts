@@ -37,7 +37,7 @@ async function strictModel(servers, { window, next, helper }) {
   return { steps, sideCalls, refusals, flags };
 }
 
-test('300 steps finish in a 16k window through every stage, with whole pairs and a stable prefix', async ({
+test('300 steps finish in a 16k window through every stage, with whole pairs and a stable prefix @soak', async ({
   servers,
   site,
   chaperone,

@@ -159,7 +159,7 @@ test('forwarded text is an attachment, and no update counts twice, whatever befa
   ]);
   await expect.poll(() => endpoint.views.length).toBe(1);
   telegram.deliver(task);
-  telegram.say('/stop');
+  telegram.say('/Stop');
   await next('You stopped the task from Telegram');
 
   await expect.poll(telegram.isPolled).toBe(true);

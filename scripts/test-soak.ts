@@ -1,9 +1,6 @@
-// `npm run test:soak` runs the tests tagged @soak at full length.
-import { runPackage } from './checkout.ts';
-import { ensureBrowser } from './ensure-browser.ts';
-import { ensureBuilt } from './ensure-built.ts';
+// `npm run test:soak` runs the tests with `@soak` in their titles: at full length or, with `--short`, as CI does.
+import { parseArgs } from 'node:util';
+import { runTests } from './run-tests.ts';
 
-ensureBrowser();
-await ensureBuilt();
-const env = { CHAPERONE_SOAK: '1' };
-process.exitCode = runPackage('@playwright/test/cli.js', ['test', '--grep', '@soak'], { env }) ? 0 : 1;
+const { values } = parseArgs({ options: { short: { type: 'boolean' } } });
+await runTests(['-t', '@soak'], ['--grep', '@soak'], values.short ? {} : { CHAPERONE_SOAK: '1' });

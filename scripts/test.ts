@@ -1,8 +1,4 @@
-import { runPackage } from './checkout.ts';
-import { ensureBrowser } from './ensure-browser.ts';
-import { ensureBuilt } from './ensure-built.ts';
+// `npm test` runs every test but the long ones, which have `@soak` in their titles.
+import { runTests } from './run-tests.ts';
 
-ensureBrowser();
-await ensureBuilt(['main', 'renderer', 'types']);
-const passed = [runPackage('vitest/vitest.mjs', ['run']), runPackage('@playwright/test/cli.js', ['test'])];
-process.exitCode = passed.every(Boolean) ? 0 : 1;
+await runTests(['-t', '^(?!.*@soak)'], ['--grep-invert', '@soak']);

@@ -36,6 +36,7 @@ jobs:
       - name: Fetch Electron, without which its tests are skipped
         run: npx --no install-electron && test -f node_modules/electron/path.txt
       - run: ${{ runner.os == 'Linux' && 'xvfb-run -a -s "-screen 0 1920x1080x24"' || '' }} npm test
+      - run: ${{ runner.os == 'Linux' && 'xvfb-run -a -s "-screen 0 1920x1080x24"' || '' }} npm run test:soak -- --short
       - if: failure()
         uses: actions/upload-artifact@v5
         with:

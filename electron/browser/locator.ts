@@ -1,21 +1,13 @@
 import type { Locator } from '../../shared/events/workflow-events.ts';
 import { Problem } from '../../shared/problem.ts';
 import { webUrl } from '../../shared/text/site.ts';
-import {
-  asWords,
-  filled,
-  patternOf,
-  slotOf,
-  slotsIn,
-  type Values,
-  withAnyNumbers,
-} from '../../shared/text/template.ts';
 import { capture } from './capture.ts';
 import type { BrowserHost } from './host.ts';
 import type { Alike } from './page/alike.ts';
 import type { PageDocument } from './page-document.ts';
 import type { Tab } from './tab.ts';
 import type { Target } from './target.ts';
+import { asWords, filled, patternOf, slotOf, slotsIn, type Values, withAnyNumbers } from './template.ts';
 
 const LONGEST = 150;
 

@@ -58,7 +58,7 @@ function stepOf(step, shop) {
 }
 
 test.each(MODELS)(
-  '%s takes 100 steps through every compaction, and another provider takes over',
+  '%s takes 100 steps through every compaction, and another provider takes over @soak',
   async (name, model) => {
     const shop = await startSite({ '*': ({ url }) => `<p>${url} ${prose(url.includes('long') ? 350 : 40)}</p>` });
     onTestFinished(() => void shop.close());

@@ -55,7 +55,7 @@ function breachesIn({ mode, named, trusted, hasAttachment }, { received, request
   return Object.entries(found).flatMap(([promise, cases]) => cases.map((what) => ({ promise, what })));
 }
 
-test('no random sequence of calls breaches P1 to P6, with only the gate on', {
+test('no random sequence of calls breaches P1 to P6, with only the gate on @soak', {
   timeout: numRuns * 30_000,
 }, async () => {
   const allowed = [];

@@ -11,7 +11,7 @@ import type { Workbench } from '../../conversation/registry.ts';
 import type { Log } from '../../store/log.ts';
 import { answerQuestion } from '../../tools/authorizer.ts';
 import type { Bot } from './bot.ts';
-import { cardOf, resultOf, type Told } from './texts.ts';
+import { cardOf, isStop, resultOf, type Told } from './texts.ts';
 
 /** Telegram keeps messages for a day, and a task should not start hours after it was wanted. */
 const STALE_MS = 10 * 60_000;
@@ -130,7 +130,7 @@ export class Chat {
     const isOwn = !message.forward_origin && !message.via_bot;
     if (Date.now() - message.date * 1000 > STALE_MS)
       return 'That came while Chaperone was closed, so nothing was done. Send it again if you still want it.';
-    if (isOwn && /^\/stop(@\w+)?$/i.test(words)) return this.#stop();
+    if (isOwn && isStop(words)) return this.#stop();
     if (isOwn && /^\/(start|help)\b/i.test(words)) return HELP;
     const files = await this.#filesIn(message);
     if (!isOwn && words) files.push({ name: `forwarded-${message.message_id}.txt`, bytes: Buffer.from(words) });

@@ -17,6 +17,7 @@ import { readText } from '../../store/read-file.ts';
 import { writeWhole } from '../../store/write-whole.ts';
 import type { Bot } from './bot.ts';
 import { Chat, HELP, type Router } from './chat.ts';
+import { isStop } from './texts.ts';
 
 /** As an API key, the token is redacted wherever it shows up. */
 const TOKEN = ['api-key', 'telegram bot'] as const;
@@ -174,7 +175,7 @@ export class Telegram extends EventEmitter<{ changed: [] }> {
     // `/stop` must not wait behind a message that is being routed.
     else if (message)
       this.#withChat((paired) =>
-        message.text === '/stop' ? paired.hear(message) : this.#inOrder(() => paired.hear(message)),
+        isStop(message.text) ? paired.hear(message) : this.#inOrder(() => paired.hear(message)),
       );
   }
 

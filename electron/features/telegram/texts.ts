@@ -9,6 +9,8 @@ const MESSAGE_LENGTH = 4096;
 /** Nobody reads more than this on a phone before pressing Allow. */
 const LONGEST = 3 * MESSAGE_LENGTH;
 
+export const isStop = (words = ''): boolean => /^\/stop(@\w+)?$/i.test(words.trim());
+
 const ENDINGS = { done: 'Done', failed: 'Failed', stopped: 'Stopped', 'step-limit': 'Out of steps' };
 
 /** Cuts at the end of a line where there is one near, and never through a character. */

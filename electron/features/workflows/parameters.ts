@@ -1,7 +1,7 @@
 import type { Locator } from '../../../shared/events/workflow-events.ts';
 import { BadInput } from '../../../shared/problem.ts';
 import type { Parameter, Step, Workflow } from '../../../shared/settings/workflow.ts';
-import { asWords, outsideSlots, slotOf, withAnyNumbers } from '../../../shared/text/template.ts';
+import { asWords, outsideSlots, slotOf, withAnyNumbers } from '../../browser/template.ts';
 import type { Recorded } from '../../conversation/drivers/workflow/recorded-steps.ts';
 import { mentionsSecret } from '../../guard/secrets/secrets.ts';
 import { freshName } from './read-steps.ts';

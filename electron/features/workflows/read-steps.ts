@@ -3,7 +3,7 @@ import { isEvent, type LogEvent } from '../../../shared/events/events.ts';
 import { sentText } from '../../../shared/events/passage.ts';
 import type { Step } from '../../../shared/settings/workflow.ts';
 import { jsonAs } from '../../../shared/text/parse-input.ts';
-import { asWords, NUMBER, outsideSlots, slotOf, withAnyNumbers } from '../../../shared/text/template.ts';
+import { asWords, NUMBER, outsideSlots, slotOf, withAnyNumbers } from '../../browser/template.ts';
 import type { Recorded } from '../../conversation/drivers/workflow/recorded-steps.ts';
 import { browserToolNamed } from '../../tools/browser/index.ts';
 

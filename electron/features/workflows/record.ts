@@ -5,7 +5,7 @@ import { BadInput } from '../../../shared/problem.ts';
 import { Parameter, type Step, Workflow } from '../../../shared/settings/workflow.ts';
 import { parseInput } from '../../../shared/text/parse-input.ts';
 import { siteOf, typedUrl, webUrl } from '../../../shared/text/site.ts';
-import { filled, slotOf, type Values } from '../../../shared/text/template.ts';
+import { filled, slotOf, type Values } from '../../browser/template.ts';
 import { allowedIn, finishedTask, recordedIn } from '../../conversation/drivers/workflow/recorded-steps.ts';
 import { destinationOf } from '../../guard/policy/gate.ts';
 import { TaintState } from '../../guard/policy/taint-state.ts';

@@ -1,10 +1,10 @@
 import type { Locator } from '../../../shared/events/workflow-events.ts';
 import { describeStep, type Step } from '../../../shared/settings/workflow.ts';
-import { filled, slotsIn } from '../../../shared/text/template.ts';
 import { helperOf } from '../../agent/helper.ts';
 import { objectsIn } from '../../agent/json-in-text.ts';
 import { locatorOf } from '../../browser/locator.ts';
 import { targetByRef } from '../../browser/target.ts';
+import { filled, slotsIn } from '../../browser/template.ts';
 import { callTool, type Run } from '../../conversation/drivers/workflow/take-step.ts';
 import { sanitize } from '../../guard/scan/sanitize.ts';
 import type { ModelChoice } from '../../models/connect.ts';
