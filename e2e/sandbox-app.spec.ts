@@ -71,7 +71,7 @@ test('pi edits a file from inside the sandbox; a refused host can be allowed; St
   await app.page.getByLabel('Name', { exact: true }).fill('reviewer');
   await app.page.getByLabel('Command', { exact: true }).fill(`sh -c 'echo "all fine"'`);
   await app.button('Add subagent').click();
-  await expect(app.page.getByRole('list', { name: 'Subagents' })).toContainText('sh -c echo "all fine"');
+  await expect(app.page.getByRole('list', { name: 'Subagents' })).toContainText(`sh -c 'echo "all fine"'`);
 });
 
 test('without a sandbox the shell is refused; what the user opts in to asks each time @app', async ({

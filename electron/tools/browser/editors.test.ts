@@ -35,7 +35,7 @@ const LONG = Array.from({ length: 3000 }, (_, line) => `${' '.repeat(line % 5)}l
 describe.each([
   ['on a page', false],
   ['in a frame of another site', true],
-])('%s', { timeout: 120_000 }, (_, isFramed) => {
+])('%s @soak', { timeout: 120_000 }, (_, isFramed) => {
   test.each(named(false))('%s saves what was filled, typed and replaced', async (name) => {
     const { does, saved, bold, read } = await openEditor(name, 'Old one\nOld two', isFramed);
     await does('fill', { text: PROSE });
