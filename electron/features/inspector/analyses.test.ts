@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { tokensOf } from '../../context/tokens.ts';
+import { tokensOf, tokensOfTools } from '../../context/tokens.ts';
 import { breakdownOf, minimapOf } from './breakdown.ts';
 import { billedInMessages, explain, missesIn } from './cache.ts';
 import { compactionsIn } from './compactions.ts';
@@ -39,6 +39,7 @@ test('a breakdown adds up, and names files, repeats, idle tools and what the log
   const { tokens, groups, files, repeats } = breakdownOf(all, tools, all);
   const group = Object.fromEntries(groups.map((each) => [each.kind, each]));
   expect(tokens).toBe(9000 + all[5].tokens);
+  expect(group.definitions.tokens).toBe(tokensOfTools(tools));
   expect(group.results.items).toEqual([{ label: 'Read', tokens: 2 * all[2].tokens, seqs: [3, 5] }]);
   expect(group.definitions.items.filter((item) => item.isNeverCalled)).toMatchObject([{ label: 'Fetch' }]);
   expect(files).toMatchObject([{ label: 'kettle.ts', seqs: [2, 3, 4, 5] }]);

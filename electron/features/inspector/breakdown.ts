@@ -64,6 +64,8 @@ export function breakdownOf(prompt: readonly Digest[], tools: ToolDefinition[], 
     seqs: [],
     isNeverCalled: !called.has(tool.name),
   }));
+  // Counted as one, as the request's total is: each by itself is rounded up.
+  const toolTokens = tokensOfTools(tools);
   const groups = [
     ...[...Map.groupBy(prompt, kindOf)].map(([kind, messages]) => ({
       kind,
@@ -73,7 +75,7 @@ export function breakdownOf(prompt: readonly Digest[], tools: ToolDefinition[], 
     ...(['definitions', 'unlogged'] as const).map((kind) => ({
       kind,
       label: LABELS[kind],
-      tokens: kind === 'definitions' ? sum(definitions) : unloggedIn(prompt, sum(definitions)),
+      tokens: kind === 'definitions' ? toolTokens : unloggedIn(prompt, toolTokens),
       seqs: [],
       items: kind === 'definitions' ? largestFirst(definitions) : [],
     })),
