@@ -6,6 +6,7 @@ import { type PairedTurn, pairCalls } from '../../histories/pairs.ts';
 import { gistOf, type History, type Turn } from '../../histories/turn.ts';
 import type { StoredBlob } from '../../store/blobs.ts';
 import type { Log } from '../../store/log.ts';
+import { pacer } from '../../store/pacer.ts';
 import type { Store } from '../../store/store.ts';
 import { type IngestContext, ingestTurn, sumTokens } from '../ingest-turn.ts';
 
@@ -97,8 +98,11 @@ export class Thread {
     const { format, model, tools } = history;
     if (!log.progress.run) log.append({ type: 'run-started' });
     const messages: EventOf<'history-message'>[] = [];
-    for (const turn of pairCalls(history.turns))
+    const pace = pacer();
+    for (const turn of pairCalls(history.turns)) {
       messages.push(await this.#message(turn, { like: this.#lastSeqs[messages.length] }));
+      await pace();
+    }
     this.#lastSeqs = messages.map(({ seq }) => seq);
     for (const key of keys) this.#seen.add(key);
     [this.#last, this.#hasFailed] = [keys, false];
