@@ -5,8 +5,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterEach, beforeEach, describe, expect, onTestFinished, test } from 'vitest';
 import { tester } from '../../../../e2e/fixtures/outside-agent.ts';
-import { call, say, startModel } from '../../../../e2e/fixtures/scripted-model.ts';
-import { startServer } from '../../../../e2e/fixtures/servers.ts';
+import { call, open, say, startModel, type } from '../../../../e2e/fixtures/scripted-model.ts';
+import { startServer, startSite } from '../../../../e2e/fixtures/servers.ts';
 import { isEvent } from '../../../../shared/events/events.ts';
 import { AgentDraft } from '../../../../shared/settings/acp-agents.ts';
 import { storeCredentials } from '../../../services/credentials.ts';
@@ -60,6 +60,15 @@ describe.skipIf(process.platform === 'win32')('in the sandbox', { timeout: 60_00
     // Only the silent one is hurried, so that a slow start cannot pass for silence.
     const { ending } = await run({ command: ['sh', '-c', line] }, [], line === 'sleep 60' ? { stallSeconds: 1 } : {});
     expect(ending).toMatchObject({ status: 'failed', reason: expect.stringContaining(reason) });
+  });
+
+  test('the run’s end waits for what a page saves some seconds after the last input', async () => {
+    const save = `setTimeout(() => fetch('/later', { method: 'POST', body: this.value }), 3000)`;
+    const notes = await startSite({ '/': `<input aria-label="Note" oninput="${save}">`, '*': 'Saved' });
+    onTestFinished(() => void notes.close());
+    const sites = [{ origin: notes.url, access: 'trusted' }];
+    const { ending } = await run({}, [open(notes), type('Note', 'tea'), say('Done')], { sites });
+    expect([ending?.status, notes.writes()]).toEqual(['done', [{ url: '/later', body: 'tea' }]]);
   });
 
   test('a crash is explained without secrets, and the next run starts a new process, up to the step limit', async () => {

@@ -4,6 +4,7 @@ import type { BodyOf, ModelFacts } from '../../../../shared/events/events.ts';
 import { agentOf } from '../../../../shared/events/progress.ts';
 import { messageOf, Problem } from '../../../../shared/problem.ts';
 import type { Ending } from '../../../agent/next-move.ts';
+import { awaitLateWrites } from '../../../browser/late-writes.ts';
 import type { ModelChoice } from '../../../models/connect.ts';
 import type { Log } from '../../../store/log.ts';
 import type { ConversationContext } from '../../context.ts';
@@ -101,6 +102,7 @@ export class AcpDriver implements AgentDriver {
       const { session, briefing } = await this.#alive(terms, run.signal);
       await run.ready();
       const stopReason = await session.prompt(await briefing.nextPrompt(), run.signal);
+      if (this.#context.taint.mode === 'act') await awaitLateWrites(this.#context.browser.running, run.signal);
       // A run must not end while the user has the browser.
       await this.#context.log.until(({ pause }) => !pause, run.signal);
       run.narrator.endText();
