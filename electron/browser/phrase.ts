@@ -38,6 +38,6 @@ export async function findPhrase(
       plain(host.redact(text.slice(at + phrase.length))) === shown.slice((matches[0] ?? 0) + phrase.length),
   );
   if (start === undefined)
-    throw new Problem('That phrase is not in the field. Call read with its ref for the exact text.');
+    throw new Problem('That phrase is not in the field. Call read with its ref for the exact text, or leave replace out to change all of it.');
   return { ...field, start, end: start + phrase.length };
 }

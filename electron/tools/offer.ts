@@ -21,11 +21,12 @@ function definitionOf({ name, description, input, schema: given }: Tool): ToolDe
 
 /** The tools that a model is told of. */
 export function offer(tools: readonly Tool[], mode: Mode, model: ModelFacts): ToolDefinition[] {
+  const isSmall = model.contextTokens < SMALL_WINDOW;
   return tools
     .filter(({ writes }) => mode === 'act' || !writes)
     .filter(({ needsVision }) => model.vision || !needsVision)
-    .filter(({ essential }) => essential || model.contextTokens >= SMALL_WINDOW)
-    .map(definitionOf);
+    .filter(({ essential }) => essential || !isSmall)
+    .map((tool) => definitionOf(isSmall ? { ...tool, ...tool.brief } : tool));
 }
 
 /** How many characters of a page one result may hold: about a quarter of the window. */

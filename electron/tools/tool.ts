@@ -92,6 +92,8 @@ export interface Tool<Input = unknown> {
   needsUser?: boolean;
   /** Models with a small window get only these. */
   essential?: boolean;
+  /** What such a model is told instead, where an argument would confuse it. */
+  brief?: Pick<Tool, 'description' | 'input'>;
   /** Only models that take images get it. */
   needsVision?: boolean;
   /** Its own time limit, in place of the runner's. */

@@ -109,13 +109,20 @@ async function write(
   });
 }
 
+const FillInput = z.object({ ref: Ref, text: Text, replace: Text.optional(), submit: z.boolean().optional() });
+
 export const fill = tool({
   name: 'fill',
   description:
     'Replace the text in a field, or choose a list’s option. replace: only this phrase. submit: then press Enter in a textbox.',
-  input: z.object({ ref: Ref, text: Text, replace: Text.optional(), submit: z.boolean().optional() }),
+  input: FillInput,
   writes: true,
   essential: true,
+  // A small model takes `replace` for a switch, and sets it in every call.
+  brief: {
+    description: 'Replace the text in a field, or choose a list’s option. submit: then press Enter in a textbox.',
+    input: FillInput.omit({ replace: true }),
+  },
   text: 'typed',
   effect: async (input, context) => typing(await locate(input, context), input.text),
   run: async (input, context, judged) =>
