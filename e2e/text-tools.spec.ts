@@ -130,6 +130,8 @@ test('the app shows the words of a move, and a chat after the task needs no move
   await app.send('/chat Thanks');
   await expect(app.task).toContainText(/I open it\..*It sells kettles\..*You are welcome\./s);
   await expect(app.task).not.toContainText(/thought|Repaired/);
+  // A small model would set `replace` in every call.
+  expect(JSON.stringify(views[0].body.messages[0])).toContain('fill(ref, text, submit?)');
   const { messages, response_format } = views[2].body;
   expect([response_format, messages.filter(({ role, tool_calls }) => role === 'tool' || tool_calls)]).toEqual([
     undefined,
