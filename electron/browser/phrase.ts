@@ -26,6 +26,7 @@ export async function findPhrase(
 ): Promise<FieldText & { start: number; end: number }> {
   const field = await readableText(target);
   const { text } = field;
+  if (!text) throw new Problem('The field is empty, so it has no phrase to replace. To fill it, leave replace out.');
   const plain = (of: string): string => of.replace(/\r\n?/g, '\n').replaceAll('\u00a0', ' ');
   const [phrase, shown] = [plain(given), plain(host.redact(text))];
   const matches = startsOf(phrase, shown);
@@ -38,6 +39,6 @@ export async function findPhrase(
       plain(host.redact(text.slice(at + phrase.length))) === shown.slice((matches[0] ?? 0) + phrase.length),
   );
   if (start === undefined)
-    throw new Problem('That phrase is not in the field. Call read with its ref for the exact text, or leave replace out to change all of it.');
+    throw new Problem('That phrase is not in the field. Call read with its ref for the exact text.');
   return { ...field, start, end: start + phrase.length };
 }

@@ -106,6 +106,8 @@ test('a phrase is replaced only if it stands once in the field', async () => {
     'ana@new.test',
     expect.stringMatching(/^See <a href="\/x">the +new terms<\/a> <i>now<\/i>$/),
   ]);
+  await fill('Note', '');
+  await expect(fill('Note', 'milk', { replace: 'true' })).rejects.toThrow('leave replace out');
 });
 
 test('a long text is read in parts that add up to it', async () => {
