@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { mkdirSync, readdirSync } from 'node:fs';
+import { globSync, mkdirSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { browsersIn, call, expect, open, press, processesWith, say, test } from './fixtures/sandbox.ts';
 import { IS_SOAK } from './fixtures/soak.ts';
@@ -87,6 +87,8 @@ test('tasks in a row, some in the browser, leave memory, handles and processes a
       await window.rest((await window.ask('intents.send', draft(text))).id);
     }
     await expect.poll(() => processesWith(temporary)).toEqual([]);
+    // A profile is removed after its browser has gone.
+    await expect.poll(() => globSync('*/profile-*', { cwd: temporary })).toEqual([]);
     app.child.kill('SIGUSR2');
     const [line] = await once(app.child.stdout, 'data');
     return { ...JSON.parse(line), folders: readdirSync(temporary, { recursive: true }).length };
