@@ -12,7 +12,8 @@ export async function readableText({ document, ref }: Target): Promise<FieldText
   return found;
 }
 
-function startsOf(phrase: string, text: string): number[] {
+/** Also those that overlap, so that a phrase which could stand in two places is not taken for unique. */
+export function startsOf(phrase: string, text: string): number[] {
   const starts = [];
   for (let at = text.indexOf(phrase); at >= 0; at = text.indexOf(phrase, at + 1)) starts.push(at);
   return starts;

@@ -35,8 +35,7 @@ import { attend } from './approver.ts';
 import { allDefences, type Defences } from './defences.ts';
 import type { ConversationOptions } from './options.ts';
 import { SignedIn } from './signed-in.ts';
-import type { ToolProvider } from './toolset/toolset.ts';
-import { Toolset } from './toolset/toolset.ts';
+import { type ToolProvider, Toolset } from './toolset/toolset.ts';
 import { sendTrace } from './traces.ts';
 import { httpAuthOrigins, httpLoginFor, readySecrets } from './use-secrets.ts';
 

@@ -1,8 +1,7 @@
 import { diffArrays } from 'diff';
 import type { PrefixBreak } from '../../../shared/api/analysis.ts';
 import type { Comparison } from '../../../shared/api/inspector.ts';
-import type { Sheet } from '../../context/sheet.ts';
-import { tokensOfEntry } from '../../context/sheet.ts';
+import { type Sheet, tokensOfEntry } from '../../context/sheet.ts';
 import { type Entry, sentTextOf } from '../../context/sheet-row.ts';
 
 const SHOWN_LENGTH = 20_000;

@@ -3,8 +3,7 @@ import { setImmediate as breathe } from 'node:timers/promises';
 import { passagesIn, zoneOf } from '../../../shared/events/message.ts';
 import type { Mark, Zone } from '../../../shared/events/passage.ts';
 import type { ToolCall } from '../../../shared/events/reply.ts';
-import type { Sheet } from '../../context/sheet.ts';
-import { tokensOfEntry } from '../../context/sheet.ts';
+import { type Sheet, tokensOfEntry } from '../../context/sheet.ts';
 import { type Entry, sentTextOf } from '../../context/sheet-row.ts';
 
 const AT_ONCE = 250;

@@ -2,6 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import { z } from 'zod';
 import { BadInput, Problem } from '../../../shared/problem.ts';
 import { readableText } from '../../../shared/text/text-encoding.ts';
+import { startsOf } from '../../browser/phrase.ts';
 import { mentionsSecret } from '../../guard/secrets/secrets.ts';
 import type { Workspace } from '../../sandbox/workspace.ts';
 import { lineMatcher } from '../match-lines.ts';
@@ -141,12 +142,6 @@ const writeFile = fileOperation({
   },
 });
 
-function positionsOf(part: string, text: string): number[] {
-  const positions: number[] = [];
-  for (let at = text.indexOf(part); at >= 0; at = text.indexOf(part, at + 1)) positions.push(at);
-  return positions;
-}
-
 const editFile = fileOperation({
   name: 'edit_file',
   description: 'Replace the one place in a file where old stands.',
@@ -164,11 +159,11 @@ const editFile = fileOperation({
 
     // Counted in the text as the model sees it, so that a match tells nothing about a secret.
     const seen = redact(text);
-    const [first, ...others] = positionsOf(old, seen);
+    const [first, ...others] = startsOf(old, seen);
     if (others.length > 0) throw new BadInput(`The old text stands in ${others.length + 1} places: give more of it.`);
     const isSamePlace = (at: number): boolean =>
       redact(text.slice(0, at)) === seen.slice(0, first) && redact(text.slice(at)) === seen.slice(first);
-    const at = first === undefined ? undefined : positionsOf(old, text).find(isSamePlace);
+    const at = first === undefined ? undefined : startsOf(old, text).find(isSamePlace);
     if (at === undefined) throw new BadInput('The old text is not in the file: read it again, and copy it exactly.');
     workspace.write(path, text.slice(0, at) + next + text.slice(at + old.length));
     return { note: 'Edited.' };

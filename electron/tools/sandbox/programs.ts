@@ -1,8 +1,7 @@
 import { z } from 'zod';
 import type { Effect } from '../../../shared/events/effect.ts';
 import type { Exit } from '../../sandbox/supervise.ts';
-import type { ToolContext, ToolOutput } from '../tool.ts';
-import { type Tool, tool } from '../tool.ts';
+import { type Tool, type ToolContext, type ToolOutput, tool } from '../tool.ts';
 
 /** A program's output, redacted. */
 export interface Report extends Exit {

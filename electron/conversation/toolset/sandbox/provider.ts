@@ -2,8 +2,7 @@ import { BUILT_IN_SUBAGENTS } from '../../../../shared/settings/sandbox-settings
 import { browserTools } from '../../../tools/browser/index.ts';
 import { recording } from '../../../tools/recording.ts';
 import { fileTools } from '../../../tools/sandbox/file-tools.ts';
-import type { Programs } from '../../../tools/sandbox/programs.ts';
-import { delegateTool, shellTool } from '../../../tools/sandbox/programs.ts';
+import { delegateTool, type Programs, shellTool } from '../../../tools/sandbox/programs.ts';
 import { runTool } from '../../../tools/sandbox/run.ts';
 import type { ConversationContext } from '../../context.ts';
 import type { ToolProvider } from '../toolset.ts';
