@@ -15,6 +15,7 @@ import { OldConversations } from '../features/storage/old-conversations.ts';
 import { Telegram } from '../features/telegram/telegram.ts';
 import type { RunOptions } from '../features/workflows/workflow-run.ts';
 import { Workflows } from '../features/workflows/workflows.ts';
+import { Checkpointer } from '../store/checkpointer.ts';
 
 /** The process that windows connect to: the conversations, and the features that run by themselves beside them. */
 export class App extends Workbench {
@@ -39,10 +40,10 @@ export class App extends Workbench {
     this.on('tick', () => this.telegram.tick());
     this.on('tick', () => this.scheduler.tick());
     const { store } = this.services;
-    void keepIndexed(
-      indexerOf(store, (id, event) => auditWords(store, id, event)),
-      this.closed,
-    );
+    const checkpointer = new Checkpointer(store.records.database);
+    const indexer = indexerOf(store, (id, event) => auditWords(store, id, event));
+    void keepIndexed(indexer, checkpointer, this.closed);
+    this.on('tick', () => checkpointer.catchUp());
     this.on('tick', () => this.old.tick());
   }
 

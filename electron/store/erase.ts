@@ -2,7 +2,7 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { storageProblem } from './explain-failure.ts';
-import { GIVES_SPACE_BACK, pragma } from './pragma.ts';
+import { checkpoint, GIVES_SPACE_BACK, pragma } from './pragma.ts';
 import { databaseIn, type Records } from './records.ts';
 import { SearchIndex } from './search-index.ts';
 
@@ -43,7 +43,8 @@ async function compact(records: Records): Promise<void> {
     before = free();
     database.exec(`PRAGMA incremental_vacuum(${PAGES_AT_ONCE})`);
   }
-  database.exec('PRAGMA wal_checkpoint(TRUNCATE)');
+  // SQLite waits for readers and writers here, but not for another checkpoint.
+  while (checkpoint(database, 'TRUNCATE').log < 0) await sleep(20);
 }
 
 /** Deletes conversations, with their subagents' and their downloads, and leaves none of their bytes in the files. */

@@ -8,3 +8,7 @@ export const pragma = (database: DatabaseSync, name: string): number =>
 
 /** How many migrations the file has had. */
 export const formatOf = (database: DatabaseSync): number => pragma(database, 'user_version');
+
+/** `log` counts the pages in the write-ahead log. It is -1 if another connection is copying them. */
+export const checkpoint = (database: DatabaseSync, mode: 'NOOP' | 'TRUNCATE'): { log: number; checkpointed: number } =>
+  database.prepare(`PRAGMA wal_checkpoint(${mode})`).get() as { log: number; checkpointed: number };

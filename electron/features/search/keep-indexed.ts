@@ -1,6 +1,7 @@
 import { hash } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { LogEvent } from '../../../shared/events/events.ts';
+import type { Checkpointer } from '../../store/checkpointer.ts';
 import { type Indexed, Indexer } from '../../store/indexer.ts';
 import { type Piece, piecesOf } from '../../store/signature.ts';
 import type { Store } from '../../store/store.ts';
@@ -30,7 +31,7 @@ export function indexerOf({ records }: Store, auditWords: AuditWords): Indexer {
 }
 
 /** Indexes in the background until the signal aborts. */
-export async function keepIndexed(indexer: Indexer, signal: AbortSignal): Promise<void> {
+export async function keepIndexed(indexer: Indexer, checkpointer: Checkpointer, signal: AbortSignal): Promise<void> {
   const work = (): boolean => {
     try {
       return indexer.work(MS.work);
@@ -40,6 +41,8 @@ export async function keepIndexed(indexer: Indexer, signal: AbortSignal): Promis
     }
   };
   for (let ms = MS.idle; ; ms = work() ? MS.gap : MS.idle) {
+    // The log can start over only if nothing is written while it is copied.
+    await checkpointer.catchUp();
     await sleep(ms, undefined, { ref: false });
     if (signal.aborted) return;
   }
