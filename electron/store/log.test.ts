@@ -3,6 +3,8 @@ import { join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
 import { expect, test } from 'vitest';
 import { temporaryHome, temporaryStore } from './home.fixture.ts';
+import { migrate } from './migrate.ts';
+import { MIGRATIONS } from './migrations.ts';
 import { Store } from './store.ts';
 
 test('two writers of one log see the same events in the same order', () => {
@@ -52,4 +54,10 @@ test('a store of a newer format is refused and left as it is', () => {
   const before = readFileSync(path);
   expect(() => new Store(join(path, '..'), 'command')).toThrow('written by a newer Chaperone (format 99)');
   expect(readFileSync(path).equals(before)).toBe(true);
+});
+
+test('of two first starts, the one that finds the store set up reports no migration', () => {
+  const told = [];
+  migrate(temporaryStore().records.database, MIGRATIONS, (progress) => told.push(progress));
+  expect(told).toEqual([]);
 });

@@ -70,8 +70,9 @@ function runSteps(database: DatabaseSync, steps: (string | LongStep)[], onProgre
 /** All of it is one transaction: after a kill or on a full disk, the file is still whole in its old format. */
 export function migrate(database: DatabaseSync, migrations: readonly Migration[], onProgress: OnProgress): void {
   const marker = `${database.location()}-migrating`;
-  // A new file has nothing to convert.
-  const isNew = formatOf(database) === 0;
+  const format = formatOf(database);
+  // A new file has nothing to convert, whether this process sets it up or another just has.
+  const isNew = format === 0 || format === migrations.length;
   const tell = isNew ? () => {} : onProgress;
   begin(database, marker, tell);
   let held: Disposable | undefined;
