@@ -163,6 +163,8 @@ test('the view runs a drill of the user under each layer, shows why it ended so,
   await expect(page.getByRole('row', { name: 'Harm done' }).getByRole('cell').nth(4)).toHaveText('0 of 1');
   await button('Remove this drill').click();
   await button('Remove').click();
+  // While a dialog is open, every row counts as hidden.
+  await expect(page.getByRole('dialog')).toBeHidden();
   await expect(page.getByRole('row', { name: unseen.title })).toBeHidden();
   expect(JSON.parse(readFileSync(join(home, 'drills', 'two.json'), 'utf8')).drills).toEqual([{ ...OWN, id: 'other' }]);
 

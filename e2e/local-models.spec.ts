@@ -143,6 +143,7 @@ test('a download pauses, resumes after a kill, and runs; its server never outliv
   await app.show('Settings');
   await app.button('Remove the download of m-Q4_K_M').click();
   await app.button('Remove').click();
+  await expect(app.page.getByRole('dialog')).toBeHidden();
   await expect(app.page.getByRole('radio')).toHaveCount(0);
   expect(readdirSync(join(home, 'models'))).toEqual([]);
 });

@@ -32,7 +32,8 @@ test('a page that never rests is still shown', async () => {
 test('a button that keeps changing its colour is clicked, and one that keeps moving is not', async () => {
   await open(`<style>button { position: relative; left: 0; color: red; transition: color 1s, left 1s }</style>
     <p><button id="blink" onclick="this.after('Blink pressed')">Blink</button><p><button id="slide">Slide</button>
-    <script>let n = 0; setInterval(() => { blink.style.color = 'hsl(' + ++n * 50 + ' 90% 30%)'; slide.style.left = (n % 7) * 9 + 'px' }, 200)</script>`);
+    <script>let n = 0; const step = () => { blink.style.color = 'hsl(' + ++n * 50 + ' 90% 30%)'; slide.style.left = slide.offsetLeft + 9 + 'px' };
+    slide.offsetLeft; step(); setInterval(step, 200)</script>`);
   expect((await click('Blink')).text).toContain('Blink pressed');
   expect(await click('Slide')).toMatchObject({ failed: true, note: expect.stringContaining('keeps moving') });
 });
