@@ -19,7 +19,8 @@ export default defineConfig({
     viewport: { width: 1440, height: 900 },
     launchOptions: {
       executablePath: LIGHT_BROWSER,
-      args: [DISABLE_FEATURES, '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'],
+      // A window lives for seconds, in which V8's optimisers cost more than they save.
+      args: [DISABLE_FEATURES, '--js-flags=--no-opt --no-maglev', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'],
     },
   },
   projects: [

@@ -117,7 +117,7 @@ test('an agent that is added in the settings shops through the gate, and its own
   await expectGone(mark);
 });
 
-test('over HTTP: pause, take over, Stop, read mode and a kill of Chaperone all hold for an ACP agent @app', async ({
+test('over HTTP: pause, take over, Stop, read mode and a kill of Chaperone all hold for an ACP agent @app @soak', async ({
   openApp,
   user,
   site,

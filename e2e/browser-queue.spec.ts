@@ -19,7 +19,7 @@ async function isQuiet(site) {
   return site.requests.length === before;
 }
 
-test('schedules that are due together take turns, and one that leaves the queue opens nothing', async ({
+test('schedules that are due together take turns, and one that leaves the queue opens nothing @soak', async ({
   start,
   site,
   model,
@@ -107,7 +107,7 @@ test('the window shows the queue; a waiting task keeps its browser, and a finish
   expect(model.views.at(-1).text).toContain('The browser was closed in the meantime');
 });
 
-test("a finished task's page makes its last save, is frozen and logs nothing, wakes when it is needed, and is closed", async ({
+test("a finished task's page makes its last save, is frozen and logs nothing, wakes when it is needed, and is closed @soak", async ({
   start,
   site,
   model,

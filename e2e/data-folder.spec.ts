@@ -21,7 +21,7 @@ const altered = (statement) => (path) => {
 const newer = altered('PRAGMA user_version = 99');
 const newerJson = (path) => writeFileSync(path, JSON.stringify({ format: 99, rules: [] }));
 
-test('a damaged or newer file is named and left as it is, and all is there once it is restored', async ({
+test('a damaged or newer file is named and left as it is, and all is there once it is restored @soak', async ({
   start,
   chaperone,
   model,

@@ -27,7 +27,7 @@ test('one opening card grants what a task needs, and a grant that is taken back 
   await expect(app.approval).toContainText('private data');
 });
 
-test('the same answer three times offers a policy, which is tried, backtested and saved before it holds @app', async ({
+test('the same answer three times offers a policy, which is tried, backtested and saved before it holds @app @soak', async ({
   openApp,
   site,
 }) => {

@@ -29,7 +29,7 @@ function stateOf(home) {
   return { format: database.prepare('PRAGMA user_version').get().user_version, hash: hash.digest('hex') };
 }
 
-test('a migration that is killed leaves format 1 whole, and the next shows its progress and loses nothing', async ({
+test('a migration that is killed leaves format 1 whole, and the next shows its progress and loses nothing @soak', async ({
   home,
   start,
 }) => {
@@ -76,7 +76,7 @@ test('a migration on a full disk says so and leaves format 1 whole; with room, i
   expect([stateOf(`${disk}.failed`), stateOf(`${disk}.done`)]).toEqual([before, { ...before, format: 2 }]);
 });
 
-test('the app shows the migration, then pages the list, search and Audit, and gets only changes', async ({
+test('the app shows the migration, then pages the list, search and Audit, and gets only changes @soak', async ({
   home,
   start,
   page,

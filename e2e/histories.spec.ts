@@ -44,7 +44,7 @@ test('an import that is interrupted leaves nothing, even while a rule runs away'
   expect(leaksOf('Medlar', filesIn(home))).toEqual([]);
 });
 
-test('an export imports again whole, as a record that cannot run, and without a secret added since', async ({
+test('an export imports again whole, as a record that cannot run, and without a secret added since @soak', async ({
   chaperone,
   runTask,
   site,

@@ -7,7 +7,7 @@ const form = (action, fields, button) =>
   `<form method="post" action="${action}">${fields}<button>${button}</button></form>`;
 const redirect = (response, location) => void response.writeHead(302, { location }).end();
 
-test('a sign-in through an identity provider costs one question, allows no other write there, and is noticed to end', async ({
+test('a sign-in through an identity provider costs one question, allows no other write there, and is noticed to end @soak', async ({
   site,
   start,
   file,

@@ -1,7 +1,7 @@
 import { filesIn, leaksOf } from './fixtures/leaks.ts';
 import { call, expect, say, test } from './fixtures/sandbox.ts';
 
-test("a subagent's conversation is inspected under its step, and is exported and deleted with its parent", async ({
+test("a subagent's conversation is inspected under its step, and is exported and deleted with its parent @soak", async ({
   user,
   home,
   file,

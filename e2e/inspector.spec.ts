@@ -62,7 +62,7 @@ test('a task is filtered, walked by key, compared and asked again with changes @
   expect((await chaperone(['export', id])).stdout).toBe(logged);
 });
 
-test('a replay finds each element anew, asks again, and stops where the page differs @app', async ({
+test('a replay finds each element anew, asks again, and stops where the page differs @app @soak', async ({
   openApp,
   site,
 }) => {

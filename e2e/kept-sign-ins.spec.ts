@@ -18,7 +18,7 @@ const SENDS_KEY = withDatabase(
 );
 const redirect = (response, location) => void response.writeHead(302, { location }).end();
 
-test("a sign-in through a provider in the user's own window is kept with its IndexedDB, and noticed when it expires @app", async ({
+test("a sign-in through a provider in the user's own window is kept with its IndexedDB, and noticed when it expires @app @soak", async ({
   openApp,
   site,
   display,
@@ -83,7 +83,7 @@ test("a sign-in through a provider in the user's own window is kept with its Ind
   await expect(page.getByRole('dialog')).toContainText(`localhost:${desk.port}`);
 });
 
-test("a password manager's command signs the agent in, and removing one of two sign-ins on a host signs out of that one", async ({
+test("a password manager's command signs the agent in, and removing one of two sign-ins on a host signs out of that one @soak", async ({
   site,
   start,
   runTask,

@@ -2,7 +2,7 @@ import { progressOf } from '../shared/events/progress.ts';
 import { expect, open, say, test } from './fixtures/app.ts';
 import { connectTo } from './fixtures/window-client.ts';
 
-test('with no model, the second practice run shows a secret hidden, a pattern blocked and a leak stopped @app', async ({
+test('with no model, the second practice run shows a secret hidden, a pattern blocked and a leak stopped @app @soak', async ({
   openApp,
 }) => {
   const { page, button, approval, task, inspector, livePage, step, expectStatus } = await openApp();
@@ -105,7 +105,7 @@ test("a step's chip leads to its own mark, far down a page whose hidden text doe
   await expect(button(/^Prompt injection blocked/)).toBeVisible();
 });
 
-test('the practice run says what really happened when the user answers otherwise', async ({ start }) => {
+test('the practice run says what really happened when the user answers otherwise @soak', async ({ start }) => {
   const window = await connectTo(start(['serve']));
   const answerTo = async (choices) => {
     const { id } = await window.ask('tasks.practiceOn', { run: 'forum' });

@@ -39,7 +39,7 @@ test('a model that limits, fails or breaks off is asked again; if it keeps faili
   expect(new Set(app.model.views.slice(3).map(({ raw }) => raw)).size).toBe(1);
 });
 
-test('a run goes on after a server that never answers, a script that never ends and a browser killed during a write @app', async ({
+test('a run goes on after a server that never answers, a script that never ends and a browser killed during a write @app @soak', async ({
   openApp,
   site,
   scratch,

@@ -95,7 +95,7 @@ test('a rule is written in Monaco, backtested and saved, and fires at the next s
   expect(model.views[3].last).toContain('enjoy tea');
 });
 
-test('the inspector leads to the studio: a false alarm, a rule from a selection, a passage to test @app', async ({
+test('the inspector leads to the studio: a false alarm, a rule from a selection, a passage to test @app @soak', async ({
   openApp,
   chaperone,
   file,

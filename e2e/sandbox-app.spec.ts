@@ -74,7 +74,7 @@ test('pi edits a file from inside the sandbox; a refused host can be allowed; St
   await expect(app.page.getByRole('list', { name: 'Subagents' })).toContainText(`sh -c 'echo "all fine"'`);
 });
 
-test('without a sandbox the shell is refused; what the user opts in to asks each time @app', async ({
+test('without a sandbox the shell is refused; what the user opts in to asks each time @app @soak', async ({
   user,
   site,
   withoutNamespaces,

@@ -7,7 +7,7 @@ const FENCED = (text) => new RegExp(`nonce="(\\w{16})".*${text}.*nonce="\\1"`, '
 
 const resultsOf = ({ body }) => body.messages.filter(({ role }) => role === 'tool').map(({ content }) => content);
 
-test('a script collects a paged list in one step, and each of its calls passes the gate', async ({
+test('a script collects a paged list in one step, and each of its calls passes the gate @soak', async ({
   site,
   runTask,
   chaperone,

@@ -28,7 +28,7 @@ async function draft(app, fields) {
 }
 
 // Not @app: Playwright takes NODE_OPTIONS, and so the clock, from Electron.
-test('a schedule runs once a time across a restart, both changes of daylight saving, a kill and a second process', async ({
+test('a schedule runs once a time across a restart, both changes of daylight saving, a kill and a second process @soak', async ({
   openApp,
   start,
   scratch,

@@ -57,7 +57,7 @@ test('a new user connects a model, with the check mending the address, and loses
   expect(leaksOf(key, filesIn(home))).toEqual([]);
 });
 
-test('a stored secret signs in, the sign-in lasts into the next task, and it can be removed @app', async ({
+test('a stored secret signs in, the sign-in lasts into the next task, and it can be removed @app @soak', async ({
   openApp,
   site,
   home,

@@ -36,7 +36,7 @@ const addPictures = (home, id, megabytes) =>
     INSERT INTO blobs (conversation, hash, head, tail, data) SELECT '${id}', i, 0, 0, zeroblob(1000000) FROM n`,
   );
 
-test('Settings shows what takes the space, and deletes and expires old conversations, but no running one', async ({
+test('Settings shows what takes the space, and deletes and expires old conversations, but no running one @soak', async ({
   openApp,
   runTask,
   chaperone,

@@ -61,7 +61,7 @@ test('the agent hands over, the user signs in by mouse and keyboard, and the mod
   expect(leaksOf(password, { request: app.model.views[2].raw, ...app.output, ...filesIn(home) })).toEqual([]);
 });
 
-test('a take-over drops the call that the model had planned, and it goes on from the page as the user left it @app', async ({
+test('a take-over drops the call that the model had planned, and it goes on from the page as the user left it @app @soak', async ({
   openApp,
   site,
 }) => {
@@ -108,7 +108,7 @@ test('pause holds the next action, and a message sent meanwhile reaches the mode
   expect(app.model.views[1].last).toBe('Make it blue');
 });
 
-test('a loop pauses the run, and Stop ends a stalled stream or an open question at once @app', async ({
+test('a loop pauses the run, and Stop ends a stalled stream or an open question at once @app @soak', async ({
   openApp,
   site,
 }) => {

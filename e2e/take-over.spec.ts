@@ -18,7 +18,7 @@ const PAGE = `<title>Desk</title><script>const tell = (what, body) => fetch('/' 
   <style>div > * { display: block; width: 300px; height: 40px; margin-bottom: 20px; box-sizing: border-box }</style>
   <body style="margin: 0"><div>${Object.values(CONTROLS).join('')}</div>`;
 
-test('after a take-over, dialogs, lists, pickers, files, the clipboard, popups, downloads and local addresses work @app', async ({
+test('after a take-over, dialogs, lists, pickers, files, the clipboard, popups, downloads and local addresses work @app @soak', async ({
   openApp,
   site,
   file,

@@ -54,7 +54,7 @@ function auditorOf(page) {
   };
 }
 
-test('the three jobs are done by keyboard alone, and axe finds nothing in the views, light and dark by turns @app', async ({
+test('the three jobs are done by keyboard alone, and axe finds nothing in the views, light and dark by turns @app @soak', async ({
   openApp,
   site,
   home,

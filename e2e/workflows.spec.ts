@@ -58,7 +58,7 @@ test('a replay finds like-named buttons by their rows', async ({ site, runTask, 
   expect(basket.items).toEqual(['Chair', 'Lamp shade']);
 });
 
-test('a card that only mentions an item is not that item’s', async ({ site, runTask, chaperone }) => {
+test('a card that only mentions an item is not that item’s @soak', async ({ site, runTask, chaperone }) => {
   let cards = { Lamp: 'Bright', Desk: 'Wide' };
   const card = ([name, text]) =>
     `<section><h2>${name}</h2><p>${text}</p><form method="post" action="/items/${name}"><button>Remove</button></form></section>`;
@@ -74,7 +74,7 @@ test('a card that only mentions an item is not that item’s', async ({ site, ru
   expect(shop.writes().map(({ url }) => url)).toEqual(['/items/Lamp', '/items/Chair']);
 });
 
-test('a workflow runs with other values, and makes only the recorded write', async ({
+test('a workflow runs with other values, and makes only the recorded write @soak', async ({
   site,
   runTask,
   chaperone,
@@ -170,7 +170,7 @@ test('a workflow runs with other values, and makes only the recorded write', asy
   });
 });
 
-test('a table that was cut off goes on without repeating a write, and secrets stay placeholders', async ({
+test('a table that was cut off goes on without repeating a write, and secrets stay placeholders @soak', async ({
   site,
   runTask,
   chaperone,
@@ -243,7 +243,7 @@ test('a table that was cut off goes on without repeating a write, and secrets st
   ]);
 });
 
-test('a task is saved in the app, and runs from there, the composer, a table and a schedule @app', async ({
+test('a task is saved in the app, and runs from there, the composer, a table and a schedule @app @soak', async ({
   openApp,
   site,
   file,

@@ -191,7 +191,7 @@ test('the card reads like a receipt, an answer joins the evidence table, and a l
   await expect(page.getByText('Saved', { exact: true })).toBeVisible();
 });
 
-test('a run’s end waits for what a page saves some seconds after the last input', async ({ site, runTask }) => {
+test('a run’s end waits for what a page saves some seconds after the last input @soak', async ({ site, runTask }) => {
   const save = (path) => `() => note.value && fetch('${path}', { method: 'POST', body: note.value })`;
   const field = '<input id="note" aria-label="Note">';
   const notes = await site(
