@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test as base, expect, open, press, say, stall, type } from './fixtures/app.ts';
 import { authorityIn } from './fixtures/certificate.ts';
+import { held } from './fixtures/scripted-model.ts';
 import { ORDER_FORM } from './fixtures/servers.ts';
 import { ME, STRANGER, startTelegram } from './fixtures/telegram.ts';
 import { connectTo, scriptedSettings } from './fixtures/window-client.ts';
@@ -9,10 +10,10 @@ import { connectTo, scriptedSettings } from './fixtures/window-client.ts';
 const test = base.extend({
   /** `chaperone serve` with a scripted model, and a chat that is paired with it. */
   paired: ({ servers, start, model, settings }, use) =>
-    use(async (script, carriesPrivate, firm?) => {
+    use(async (script, carriesPrivate, firm?, moreSettings?) => {
       const [telegram, endpoint] = [await startTelegram(firm?.issue('localhost')), await model(script)];
       servers.push(telegram);
-      settings(scriptedSettings(endpoint));
+      settings(scriptedSettings(endpoint, moreSettings));
       const address = firm ? `https://localhost:${telegram.port}` : telegram.url;
       const serve = () => start(['serve'], { CHAPERONE_TELEGRAM_API: address });
       const command = serve();
@@ -216,4 +217,21 @@ test('in Settings a bot is added, paired by the code that is shown, and removed 
   await button('Remove the bot').click();
   await expect(page.getByLabel('Bot token')).toBeVisible();
   await expect.poll(telegram.isPolled).toBe(false);
+});
+
+test('/stop also holds for a message that is being routed, and for one that waits behind it', async ({ paired }) => {
+  const routing = held(say('{"intent": "task", "confidence": 0.9}'));
+  const more = { helperModel: '', planEvery: 0 };
+  const { telegram, endpoint, client, next } = await paired([routing, stall(), stall()], true, undefined, more);
+  telegram.say('The kettle');
+  telegram.say('/task The lamp');
+  await expect.poll(() => endpoint.views.length).toBe(1);
+  telegram.say('/stop');
+  await next('Nothing is running');
+  routing.release();
+  await next('so it was stopped');
+  await next('so nothing was done');
+  expect(await client.ask('tasks.list')).toMatchObject([{ title: 'The kettle', status: 'stopped' }]);
+  telegram.say('/task The desk');
+  await next('Started.');
 });

@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import type { CallbackQuery, Message } from 'grammy/types';
+import pLimit from 'p-limit';
 import type { OutputOf } from '../../../shared/api/index.ts';
 import type { EventOf } from '../../../shared/events/events.ts';
 import { goesToModel, type Route } from '../../../shared/events/intent.ts';
@@ -18,6 +19,7 @@ const STALE_MS = 10 * 60_000;
 
 export const HELP =
   'Send a task, or a command such as /query, /todo or /run. Reply to a result to follow it up. /stop stops all that is running.';
+const STOPPED = { status: 'stopped', reason: 'You stopped the task from Telegram.' } as const;
 
 /** The composer's way in. */
 export type Router = (message: UserMessage, id?: string) => Promise<OutputOf<'intents.send'>>;
@@ -39,6 +41,9 @@ export class Chat {
   #held: { file: Attachment; time: number }[] = [];
   /** By the id of one of the bot's messages, the conversation that a reply to it continues. */
   readonly #threads = new Map<number, string>();
+  readonly #inOrder = pLimit(1);
+  /** Aborts at the next `/stop`, which also holds for the messages before it that have started nothing yet. */
+  #nextStop = new AbortController();
 
   constructor(
     workbench: Workbench,
@@ -76,10 +81,15 @@ export class Chat {
   }
 
   async hear(message: Message): Promise<void> {
-    const reply = await this.#act(message).catch((error) =>
-      error instanceof Problem ? messageOf(error) : 'That failed. Try it in Chaperone.',
-    );
-    await this.say(reply);
+    const { signal } = this.#nextStop;
+    const answer = async (): Promise<unknown> =>
+      this.say(
+        await this.#act(message, signal).catch((error) =>
+          error instanceof Problem ? messageOf(error) : 'That failed. Try it in Chaperone.',
+        ),
+      );
+    // `/stop` must not wait behind a message that is being routed.
+    await (isStop(message.text) ? answer() : this.#inOrder(answer));
   }
 
   async press({ id, data = '' }: CallbackQuery): Promise<void> {
@@ -125,7 +135,7 @@ export class Chat {
     };
   }
 
-  async #act(message: Message): Promise<string> {
+  async #act(message: Message, stopped: AbortSignal): Promise<string> {
     const words = (message.text ?? message.caption ?? '').trim();
     const isOwn = !message.forward_origin && !message.via_bot;
     if (Date.now() - message.date * 1000 > STALE_MS)
@@ -133,6 +143,7 @@ export class Chat {
     if (isOwn && isStop(words)) return this.#stop();
     if (isOwn && /^\/(start|help)\b/i.test(words)) return HELP;
     const files = await this.#filesIn(message);
+    if (stopped.aborted) return 'That came before /stop, so nothing was done.';
     if (!isOwn && words) files.push({ name: `forwarded-${message.message_id}.txt`, bytes: Buffer.from(words) });
     const held = this.#held.filter(({ time }) => Date.now() - time < STALE_MS);
     const attachments = [...held.map(({ file }) => file), ...files];
@@ -147,7 +158,10 @@ export class Chat {
     const followed = this.#threads.get(message.reply_to_message?.message_id ?? 0);
     // A follow-up keeps its conversation's mode.
     const mode = (followed && this.#workbench.services.store.log(followed).progress.setup?.mode) || 'act';
-    return receiptOf((await this.#route({ text: words, mode, attachments }, followed)).route);
+    const { id, route } = await this.#route({ text: words, mode, attachments }, followed);
+    if (!stopped.aborted || !id || !goesToModel(route.intent)) return receiptOf(route);
+    await this.#workbench.opened(id)?.stop(STOPPED);
+    return 'That came before /stop, so it was stopped.';
   }
 
   async #filesIn({ document, photo, message_id: id }: Message): Promise<Attachment[]> {
@@ -158,12 +172,10 @@ export class Chat {
 
   async #stop(): Promise<string> {
     this.#held = [];
+    this.#nextStop.abort();
+    this.#nextStop = new AbortController();
     const running = this.#workbench.allOpened().filter(({ log }) => log.progress.run);
-    await Promise.all(
-      running.map((conversation) =>
-        conversation.stop({ status: 'stopped', reason: 'You stopped the task from Telegram.' }),
-      ),
-    );
+    await Promise.all(running.map((conversation) => conversation.stop(STOPPED)));
     return running.length > 0 ? 'Nothing is running any more.' : 'Nothing is running.';
   }
 }

@@ -3,7 +3,6 @@ import { EventEmitter } from 'node:events';
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Message, Update } from 'grammy/types';
-import pLimit from 'p-limit';
 import { z } from 'zod';
 import type { TelegramState } from '../../../shared/api/telegram.ts';
 import type { EventOf } from '../../../shared/events/events.ts';
@@ -17,7 +16,6 @@ import { readText } from '../../store/read-file.ts';
 import { writeWhole } from '../../store/write-whole.ts';
 import type { Bot } from './bot.ts';
 import { Chat, HELP, type Router } from './chat.ts';
-import { isStop } from './texts.ts';
 
 /** As an API key, the token is redacted wherever it shows up. */
 const TOKEN = ['api-key', 'telegram bot'] as const;
@@ -53,7 +51,6 @@ export class Telegram extends EventEmitter<{ changed: [] }> {
   readonly #workbench: Workbench;
   readonly #route: Router;
   readonly #path: string;
-  readonly #inOrder = pLimit(1);
   #link?: Link;
   #trouble?: string;
   #checked = Number.NEGATIVE_INFINITY;
@@ -172,11 +169,7 @@ export class Telegram extends EventEmitter<{ changed: [] }> {
     this.#change((now) => ({ ...now, taken: [...now.taken, id].slice(-REMEMBERED) }));
     if (isPairing) this.#pairWith(message);
     else if (query) this.#withChat((paired) => paired.press(query));
-    // `/stop` must not wait behind a message that is being routed.
-    else if (message)
-      this.#withChat((paired) =>
-        isStop(message.text) ? paired.hear(message) : this.#inOrder(() => paired.hear(message)),
-      );
+    else if (message) this.#withChat((paired) => paired.hear(message));
   }
 
   #isCode({ chat, text = '', forward_origin: forwarded }: Message, { pairing }: Stored): boolean {
