@@ -31,6 +31,7 @@ export class UserInput {
 
   /** Gives the text of a copy or a cut. */
   async apply(tab: Tab, event: LiveInput): Promise<string | undefined> {
+    if (['up', 'keydown', 'answer'].includes(event.type)) this.session.hold.userActed();
     switch (event.type) {
       case 'answer':
         // What the page does next may be another dialog, which must not keep the next answer waiting.
@@ -74,7 +75,6 @@ export class UserInput {
 
   async #pass(tab: Tab, event: LiveInput): Promise<void> {
     const { mouse, keyboard } = tab.page;
-    if (['up', 'keydown', 'answer'].includes(event.type)) this.session.hold.userActed();
     switch (event.type) {
       case 'move':
         return mouse.move(event.x, event.y);

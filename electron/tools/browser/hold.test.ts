@@ -211,3 +211,20 @@ test('a denied write that the page retries is held through a take-over, and is n
   expect(world.signIns.get('shop.test')).toContain('ada');
   expect(world.signIns.get('shop.test')).not.toContain('gone');
 });
+
+test('on a held site, a write that the user confirms in a dialog is asked about, however long they took', async () => {
+  await open(`${button(post('/first'))}<script>onkeydown = () => confirm('Sure?') && ${post('/second')}</script>`);
+  await click('Go');
+  await browser.takeOver();
+  const frames = [];
+  const unwatch = browser.watch((frame) => frames.push(frame));
+  await browser.input({ type: 'keydown', key: 'a' });
+  await expect.poll(() => frames.at(-1)?.prompt).toBeDefined();
+  await sleep(1100);
+  world.decide = () => true;
+  await browser.input({ type: 'answer', prompt: frames.at(-1).prompt.id, accept: true });
+  await expect.poll(() => world.dropped.length + writes().length).toBe(1);
+  unwatch();
+  await browser.handBack();
+  expect(writes()).toMatchObject([{ url: 'http://shop.test/second' }]);
+});
