@@ -27,7 +27,6 @@ export interface Touch {
 
 const ASSENT = /^\w+ "(?:yes|ok|okay|confirm|continue|proceed|sure|i understand|确定|确认)(?![a-z])/i;
 const MOST_SHOWN = 40;
-const LONGEST_VALUE = 2000;
 const MACHINERY = /csrf|xsrf|token|nonce|viewstate|eventvalidation/i;
 
 export function controlsOf({ element = '', surroundings, question, before }: Touch): string[] {
@@ -66,6 +65,3 @@ export function receiptOf(fields: Field[], touch: Touch | undefined, typed: read
     .slice(0, MOST_SHOWN)
     .map(({ label, value, isChanged }) => ({ label, value, ...(isChanged && { isChanged }) }));
 }
-
-export const shortValue = (value: string): string =>
-  value.length > LONGEST_VALUE ? `${value.slice(0, LONGEST_VALUE).toWellFormed()}…` : value;

@@ -8,10 +8,12 @@ import { type Field, queryFields, signsIn } from '../guard/policy/writes/fields.
 import type { DeniedSites } from './denied-sites.ts';
 import type { BrowserHost } from './host.ts';
 import { keyOf, type SentWrites } from './sent-writes.ts';
-import { aroundOf, controlsOf, receiptOf, shortValue, type Touch } from './touch.ts';
+import { shorten } from './snapshot-lines.ts';
+import { aroundOf, controlsOf, receiptOf, type Touch } from './touch.ts';
 
 const PROMPT_MS = 1000;
 const MOST_REMEMBERED = 2000;
+const LONGEST_VALUE = 2000;
 const SIGN_ON_FIELD =
   /^(SAMLRe(quest|sponse)|RelayState|SigAlg|Signature|wa|wresult|wctx|code|state|id_token|session_state|iss)$/;
 
@@ -223,7 +225,11 @@ export class WriteJudge {
     const { site, ...facts } = found;
     const typed = host.typedOn(site);
     const fields = receiptOf(method === 'GET' ? queryFields(new URL(url).search) : outgoing.fields, touch, typed)?.map(
-      (field) => ({ ...field, label: host.redact(field.label), value: shortValue(host.redact(field.value)) }),
+      (field) => ({
+        ...field,
+        label: host.redact(field.label),
+        value: shorten(host.redact(field.value), LONGEST_VALUE),
+      }),
     );
     const changed = (fields ?? []).flatMap(({ label, value, isChanged }) =>
       isChanged ? `${label} ${value.slice(0, 100)}` : [],

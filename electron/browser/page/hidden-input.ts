@@ -1,4 +1,5 @@
 import { own, parentOf } from './elements.ts';
+import { hasEditContext } from './fields.ts';
 
 /**
  * Code editors and terminals draw their text themselves, and take the keys through a field that cannot be seen. Gives
@@ -6,8 +7,7 @@ import { own, parentOf } from './elements.ts';
  */
 export function paneOf(field: Element): Element | undefined {
   if (field instanceof HTMLFormElement) return undefined;
-  const takesKeys =
-    field.matches('textarea,[role=textbox]:not(input)') || ('editContext' in field && field.editContext);
+  const takesKeys = field.matches('textarea,[role=textbox]:not(input)') || hasEditContext(field);
   if (!takesKeys || field.matches('[tabindex="-1"],[aria-hidden=true]')) return undefined;
   if (!field.checkVisibility({ visibilityProperty: true })) return undefined;
   let isFloating = false;
