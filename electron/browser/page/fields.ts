@@ -28,7 +28,7 @@ export function fieldOf(ref: string): HTMLElement {
 }
 
 /** Whether a textarea is only there to catch the keys for text that is drawn elsewhere. */
-export function isConcealed(field: Element): boolean {
+function isConcealed(field: Element): boolean {
   const { opacity, color } = getComputedStyle(field);
   const { width, height } = field.getBoundingClientRect();
   const holder = field.parentElement;
