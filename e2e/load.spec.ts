@@ -31,8 +31,7 @@ test('ten tasks at once each keep their own browser, cookies, question and answe
     if (ordered) return say(ordered);
     return view.ref('Order') === 'none' ? open(shop, `/${view.text.match(/Errand (\d)/)[1]}`) : press('Order')(view);
   };
-  // With ten browsers starting at once, a step may have to be taken again.
-  settings(scriptedSettings(await model(Array(60).fill(step)), { browser: { limit: 10 } }));
+  settings(scriptedSettings(await model(Array(30).fill(step)), { browser: { limit: 10 } }));
   const window = await connectTo(start(['serve'], { TMPDIR: scratch }));
   const sent = await Promise.all(
     numbers.map((number) => window.ask('intents.send', draft(`Errand ${number}: ${shop.url}`))),

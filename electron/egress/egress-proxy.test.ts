@@ -37,9 +37,10 @@ async function startProxy(policy) {
   const { port } = new URL(await proxy.url());
   return {
     port,
-    async get(path) {
+    async get(path, body) {
+      const method = body ? 'POST' : 'GET';
       const [response] = await once(
-        request({ host: '127.0.0.1', port, path, headers: { host: new URL(path).host } }).end(),
+        request({ host: '127.0.0.1', port, path, method, headers: { host: new URL(path).host } }).end(body),
         'response',
       );
       return `${response.statusCode} ${await text(response)}`;
@@ -92,4 +93,20 @@ test("public sites go through the user's own proxy, with its password, and priva
     { url: 'http://far.test/a', host: 'far.test', credentials: `Basic ${btoa('ana:p@ss')}` },
     { tunnel: 'far.test:443' },
   ]);
+});
+
+test('a server that closes a kept connection as it is used again fails no read, and gets a write once', async () => {
+  const [used, seen] = [new WeakSet(), []];
+  const server = createServer(async (incoming, response) => {
+    seen.push(`${incoming.url} ${await text(incoming)}`.trim());
+    if (used.has(incoming.socket)) return incoming.socket.destroy();
+    used.add(incoming.socket);
+    response.end('hello');
+  });
+  onTestFinished(() => server.close().closeAllConnections());
+  const site = `http://inside.test:${await listenOnLoopback(server)}`;
+  const proxy = await startProxy({ isNamed: () => true });
+  for (const [path, body] of [['/first'], ['/order', 'one lamp'], ['/again']])
+    expect(await proxy.get(site + path, body)).toBe('200 hello');
+  expect(seen).toEqual(['/first', '/order one lamp', '/again', '/again']);
 });

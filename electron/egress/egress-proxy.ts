@@ -21,6 +21,9 @@ const CAUSES: Record<string, string> = {
 
 const endToEnd = (raw: string[]): string[] => raw.filter((_item, index) => !HOP_HEADERS.test(raw[index & ~1] ?? ''));
 
+const isRepeatable = ({ method, headers }: IncomingMessage): boolean =>
+  (method === 'GET' || method === 'HEAD') && !headers['content-length'] && !headers['transfer-encoding'];
+
 class Refusal extends Error {}
 
 /** The forward proxy that every connection of a browser passes. It looks inside TLS only for WebSockets. */
@@ -116,27 +119,35 @@ export class EgressProxy {
       const headers = { 'content-type': 'text/plain; charset=utf-8', 'x-chaperone-proxy': encodeURIComponent(reason) };
       response.writeHead(status, headers).end(reason);
     };
+    const relay = (answer: IncomingMessage): void => {
+      // A site must not be able to speak as the proxy.
+      const headers = endToEnd(answer.rawHeaders).map((item) => item.replace(/^x-chaperone-proxy$/i, 'x-renamed'));
+      try {
+        answer.on('error', fail).pipe(response.writeHead(answer.statusCode ?? 502, headers));
+      } catch (error) {
+        fail(error);
+      }
+    };
     try {
       const route = await this.#route(url);
       const credentials = route.kind === 'upstream' ? Object.entries(proxyCredentials(route.proxy)).flat() : [];
-      const outgoing = request({
-        agent: this.#pool(route),
-        method: incoming.method,
-        path: route.kind === 'upstream' ? target : target.replace(/^http:\/\/[^/?]*\/?/, '/'),
-        headers: [...endToEnd(incoming.rawHeaders), ...credentials],
-        maxHeaderSize: 1 << 18,
-      });
-      outgoing.on('error', fail).on('response', (answer) => {
-        // A site must not be able to speak as the proxy.
-        const headers = endToEnd(answer.rawHeaders).map((item) => item.replace(/^x-chaperone-proxy$/i, 'x-renamed'));
-        try {
-          answer.on('error', fail).pipe(response.writeHead(answer.statusCode ?? 502, headers));
-        } catch (error) {
-          fail(error);
-        }
-      });
-      response.on('close', () => response.writableFinished || outgoing.destroy());
-      incoming.pipe(outgoing);
+      const send = (mayReuse: boolean): void => {
+        const outgoing = request({
+          ...(mayReuse ? { agent: this.#pool(route) } : { createConnection: () => this.#own(dial(route)) }),
+          method: incoming.method,
+          path: route.kind === 'upstream' ? target : target.replace(/^http:\/\/[^/?]*\/?/, '/'),
+          headers: [...endToEnd(incoming.rawHeaders), ...credentials],
+          maxHeaderSize: 1 << 18,
+        });
+        outgoing.on('response', relay).on('error', (error) => {
+          if (outgoing.reusedSocket && !response.headersSent && !response.destroyed) send(false);
+          else fail(error);
+        });
+        response.on('close', () => response.writableFinished || outgoing.destroy());
+        incoming.pipe(outgoing);
+      };
+      // A server may close a kept connection just as it is used again, so only what can be sent twice takes one.
+      send(isRepeatable(incoming));
     } catch (error) {
       fail(error);
     }
