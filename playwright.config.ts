@@ -20,7 +20,11 @@ export default defineConfig({
     launchOptions: {
       executablePath: LIGHT_BROWSER,
       // A window lives for seconds, in which V8's optimisers cost more than they save.
-      args: [DISABLE_FEATURES, '--js-flags=--no-opt --no-maglev', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'],
+      args: [
+        DISABLE_FEATURES,
+        '--js-flags=--no-opt --no-maglev',
+        '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
+      ],
     },
   },
   projects: [
