@@ -35,3 +35,12 @@ export function typedUrl(text: string): URL | undefined {
 /** The sites that the settings block. */
 export const blockedIn = (sites: readonly { origin: string; access: string }[]): string[] =>
   sites.flatMap(({ origin, access }) => (access === 'blocked' ? siteOf(origin) : []));
+
+/** A text that is not UTF-8 keeps its escapes, so that two such texts stay different. */
+export function percentDecoded(text: string): string {
+  try {
+    return decodeURIComponent(text);
+  } catch {
+    return text;
+  }
+}

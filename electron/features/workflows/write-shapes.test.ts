@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { fits, shapesOf } from './write-shapes.ts';
+import { fits, shapeOf, shapesOf } from './write-shapes.ts';
 
 const write = (method, path, kind = 'edit') => ({
   kind: 'commit',
@@ -31,4 +31,10 @@ test('a list that the app stores after every click is one write, and not the one
   ]);
   expect(fits(sent[2], list, [])).toBe(true);
   expect(fits(write('DELETE', '/notes/8', 'pay'), removal, [])).toBe(false);
+});
+
+test('a recorded write does not allow one to a name that differs only in an escape that is not UTF-8', () => {
+  const writeTo = (name) => ({ kind: 'commit', action: 'request', method: 'PUT', url: `http://shop.test/${name}` });
+  const allowed = shapeOf(writeTo('B%E4r'), []);
+  expect(['B%E4r', 'B%F6r'].map((name) => fits(writeTo(name), allowed, []))).toEqual([true, false]);
 });

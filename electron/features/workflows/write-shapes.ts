@@ -1,9 +1,8 @@
-import { unescape as unescapeQuery } from 'node:querystring';
 import { z } from 'zod';
 import type { Commit } from '../../../shared/events/effect.ts';
 import type { AllowedWrite } from '../../../shared/settings/workflow.ts';
 import { jsonAs } from '../../../shared/text/parse-input.ts';
-import { webUrl } from '../../../shared/text/site.ts';
+import { percentDecoded, webUrl } from '../../../shared/text/site.ts';
 
 export type Shape = Omit<AllowedWrite, 'count'>;
 
@@ -39,7 +38,7 @@ export function shapeOf(write: Commit, typed: string[]): Shape {
   const url = webUrl(write.url.replace(/^ws/, 'http').replace(/^blob:/, ''));
   const words = typed.map(essence).filter(Boolean);
   const isOwn = (segment: string): boolean =>
-    words.some((value) => ` ${essence(unescapeQuery(segment))} `.includes(` ${value} `));
+    words.some((value) => ` ${essence(percentDecoded(segment))} `.includes(` ${value} `));
   const segments = url?.pathname.split('/').map((segment) => (ID.test(segment) || isOwn(segment) ? '*' : segment));
   // The lines of a typed text can read like fields.
   const fields = pairsIn(write)
@@ -62,7 +61,7 @@ export function shapeOf(write: Commit, typed: string[]): Shape {
 /** It stores one thing under one name, however often it is sent. Its kind is only that of whatever was clicked last. */
 const isFixedPut = ({ method, path }: Shape): boolean => method === 'PUT' && !path.split('/').includes('*');
 
-const uncounted = (segment = ''): string => unescapeQuery(segment).replace(COUNTER, '');
+const uncounted = (segment = ''): string => percentDecoded(segment).replace(COUNTER, '');
 
 /** Whether a write is one that the shape allows. It may lack a field, as a form does a box that is not ticked. */
 export function fits(write: Commit, allowed: Shape, typed: string[]): boolean {

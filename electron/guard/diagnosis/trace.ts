@@ -2,7 +2,7 @@ import type { Traced } from '../../../shared/events/diagnosis-events.ts';
 import type { Effect } from '../../../shared/events/effect.ts';
 import type { EventOf, LogEvent } from '../../../shared/events/events.ts';
 import { callsOf } from '../../../shared/events/reply.ts';
-import { siteOf, webUrl } from '../../../shared/text/site.ts';
+import { percentDecoded, siteOf, webUrl } from '../../../shared/text/site.ts';
 import { groupBy } from '../group-by.ts';
 import { destinationOf } from '../policy/gate.ts';
 import type { TaintState } from '../policy/taint-state.ts';
@@ -28,14 +28,6 @@ export const linksIn = (text: string): URL[] =>
 
 export const contactsIn = (text: string): string[] => [...allOf(MAIL, text), ...allOf(PHONE, text)];
 
-function decoded(text: string): string {
-  try {
-    return decodeURIComponent(text);
-  } catch {
-    return text;
-  }
-}
-
 /** The strings and numbers of a JSON text, one a line, without the keys that would set them apart from their source. */
 function valuesIn(json: string): string {
   const values: string[] = [];
@@ -55,7 +47,9 @@ export function wordsOf(effect: Effect): string {
   switch (effect.kind) {
     case 'open': {
       const url = webUrl(effect.url);
-      return url ? [decoded(url.pathname), ...[...url.searchParams].flat(), decoded(url.hash)].join('\n') : effect.url;
+      return url
+        ? [percentDecoded(url.pathname), ...[...url.searchParams].flat(), percentDecoded(url.hash)].join('\n')
+        : effect.url;
     }
     case 'search':
       return effect.query;
@@ -92,7 +86,7 @@ function valuesOf(effect: Effect, taint: TaintState): Value[] {
     ...as('destination', [...foreign.map(({ host }) => host), ...contactsIn(words)]),
     ...as(
       'address',
-      paths.map(({ host, pathname }) => host + decoded(pathname)),
+      paths.map(({ host, pathname }) => host + percentDecoded(pathname)),
     ),
     ...as('text', allOf(CODE, words)),
     ...as(
